@@ -1,0 +1,32 @@
+# The build folder is laid out like an installed prefix: the program in bin/ finds its plugins in
+# ../lib/rlhost, wherever the two are put.
+plugindir = $(exec_prefix)/lib/rlhost
+
+WARNINGS = -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+
+# Plugins get these defaults, so they see the SDK and nothing of core or of each other.
+AM_CPPFLAGS = -I$(srcdir)/sdk/include
+AM_CFLAGS = -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden -fno-math-errno
+AM_LDFLAGS = -shared -Wl,-z,defs
+LDADD = -lm
+
+CORE_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core -D_GNU_SOURCE $(GLIB_CFLAGS) $(JSON_CFLAGS) \
+  $(LIBCONFIG_CFLAGS)
+CORE_LIBS = core/libcore.a $(PRODUCT_LIBS) $(JSON_LIBS) $(GLIB_LIBS) $(LIBCONFIG_LIBS) -lcsv \
+  -ldl -lm -pthread
+
+bin_PROGRAMS =
+plugin_PROGRAMS =
+check_PROGRAMS =
+check_LIBRARIES =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE docs
+
+include sdk/local.mk
+include core/local.mk
+include envs/local.mk
+include algos/local.mk
+include plugins/local.mk
+include tests/local.mk

@@ -1,0 +1,25 @@
+AC_INIT([rlhost], [0.1.0])
+AC_CONFIG_SRCDIR([sdk/include/rlhost/plugin.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+: "${CFLAGS=-O3 -g}"
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SUBST([ARFLAGS], [cr])
+
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
+PKG_CHECK_MODULES([JSON], [json-glib-1.0])
+PKG_CHECK_MODULES([LIBCONFIG], [libconfig])
+PKG_CHECK_MODULES([CUNIT], [cunit])
+AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is required])])
+
+m4_include([core/network/local.m4])
+m4_include([envs/local.m4])
+m4_include([plugins/local.m4])
+
+AC_CONFIG_FILES([Makefile sdk/rlhost.pc])
+AC_OUTPUT

@@ -1,0 +1,51 @@
+#include "base/arena.h"
+
+#include <stdint.h>
+
+enum { CACHE_LINE = 64 };
+
+typedef struct {
+  void *object;
+  GDestroyNotify release;
+} holding;
+
+struct rlh_arena {
+  GArray *holdings;
+};
+
+rlh_arena *rlh_arena_new(void) {
+  rlh_arena *arena = g_new(rlh_arena, 1);
+  arena->holdings = g_array_new(FALSE, FALSE, sizeof(holding));
+  return arena;
+}
+
+void rlh_arena_free(rlh_arena *arena) {
+  for (guint i = arena->holdings->len; i-- > 0;) {
+    holding held = g_array_index(arena->holdings, holding, i);
+    held.release(held.object);
+  }
+  g_array_unref(arena->holdings);
+  g_free(arena);
+}
+
+void *rlh_adopt(rlh_arena *arena, void *object, GDestroyNotify release) {
+  if (object) {
+    holding held = {object, release};
+    g_array_append_val(arena->holdings, held);
+  }
+  return object;
+}
+
+void *rlh_allocate(rlh_arena *arena, size_t bytes) {
+  /* calloc, unlike an aligned allocation that is then cleared, leaves fresh pages untouched. */
+  char *start = rlh_adopt(arena, g_malloc0(bytes + (size_t)2 * CACHE_LINE), g_free);
+  return start + CACHE_LINE - (uintptr_t)start % CACHE_LINE;
+}
+
+char *rlh_text(rlh_arena *arena, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  return rlh_adopt(arena, text, g_free);
+}

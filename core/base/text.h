@@ -1,0 +1,18 @@
+/* Text that means the same in every locale and to every reader. */
+#ifndef RLH_BASE_TEXT_H
+#define RLH_BASE_TEXT_H
+
+#include <glib.h>
+
+/* Append a short form of a number that reads back exactly. */
+void rlh_append_double(GString *text, double value);
+void rlh_append_float(GString *text, float value);
+
+/* Appends `cell` as one CSV cell, which a spreadsheet will not take for a formula. */
+void rlh_append_cell(GString *text, const char *cell);
+
+/* The one of `names`, which end with NULL, that is fewest edits from `word`; NULL if there is
+ * none. */
+const char *rlh_nearest(const char *word, const char *const *names);
+
+#endif

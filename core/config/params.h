@@ -1,0 +1,28 @@
+/* The one typed layer between settings and structs, driven by parameter tables. A NULL table is an
+ * empty one, and so is a NULL group. */
+#ifndef RLH_CONFIG_PARAMS_H
+#define RLH_CONFIG_PARAMS_H
+
+#include "config/setting.h"
+
+#include <rlhost/param.h>
+
+/* Gives every field of `self` its default. */
+void rlh_params_default(const rlh_param *params, void *self);
+
+/* Sets the fields of `self` that `group` names, and leaves the rest. `others` lists, up to a NULL,
+ * the keys of the group that someone else reads. Any further key is an error. */
+gboolean rlh_params_read(rlh_arena *arena, const rlh_param *params, void *self,
+                         const rlh_setting *group, const char *const *others, GError **error);
+
+/* Puts every field of `self` that is set into `group`. */
+void rlh_params_write(rlh_arena *arena, const rlh_param *params, const void *self,
+                      rlh_setting *group);
+
+/* The value of a numeric or boolean field; NAN if there is none of that name. */
+double rlh_params_number(const rlh_param *params, const void *self, const char *name);
+
+/* Appends a line for each parameter: its name, default, range and help. */
+void rlh_params_describe(const rlh_param *params, GString *text);
+
+#endif

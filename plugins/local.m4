@@ -1,0 +1,1 @@
+# What the bundled hooks and the pictures need.

@@ -1,0 +1,40 @@
+/* Counter-based randomness. Draw n of a stream is a pure function of its key and n, so a stream
+ * does not depend on threads or on other streams, and is saved by copying it. The host derives
+ * every key from the run's seed; a plugin needs no other source, and must use none.
+ */
+#ifndef RLHOST_RANDOM_H
+#define RLHOST_RANDOM_H
+
+#include <math.h>
+#include <stdint.h>
+
+typedef struct rlh_rng {
+  uint64_t key;
+  uint64_t counter;
+} rlh_rng;
+
+/* Draw `counter` of the stream `key`: SplitMix64 (Steele, Lea and Flood 2014). */
+static inline uint64_t rlh_draw(uint64_t key, uint64_t counter) {
+  uint64_t bits = key + (counter + 1) * 0x9e3779b97f4a7c15ULL;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9ULL;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebULL;
+  return bits ^ (bits >> 31);
+}
+
+static inline uint64_t rlh_bits(rlh_rng *rng) { return rlh_draw(rng->key, rng->counter++); }
+
+/* A whole number from 0 to count - 1. */
+static inline uint32_t rlh_below(rlh_rng *rng, uint32_t count) {
+  return (uint32_t)(((rlh_bits(rng) >> 32) * count) >> 32);
+}
+
+static inline float rlh_uniform(rlh_rng *rng, float low, float high) {
+  return low + (high - low) * ((float)(rlh_bits(rng) >> 40) / 16777216.0f);
+}
+
+static inline float rlh_normal(rlh_rng *rng, float mean, float deviation) {
+  float radius = sqrtf(-2 * logf(1 - rlh_uniform(rng, 0, 1)));
+  return mean + deviation * radius * cosf(rlh_uniform(rng, 0, 6.2831853f));
+}
+
+#endif

@@ -1,0 +1,54 @@
+/* What an env takes and gives, and the limits put on it. Envs declare these; algorithms, hooks and
+ * controllers read them. */
+#ifndef RLHOST_SPEC_H
+#define RLHOST_SPEC_H
+
+#include <stdint.h>
+
+/* How an info channel becomes one number for an episode. */
+enum { RLH_MEAN, RLH_SUM, RLH_LAST, RLH_MIN, RLH_MAX };
+
+/* One named number. Lists of channels end with {0}. */
+typedef struct rlh_channel {
+  const char *name;
+  /* The host clips a continuous action to these, which may be equal or infinite. On other channels
+   * they are a promise, and both zero promises nothing. */
+  float low;
+  float high;
+  uint32_t choices; /* makes an action discrete: it is a whole number from 0 to choices - 1 */
+  uint32_t reduce;  /* of an info channel */
+  const char *help;
+  uint64_t reserved[2];
+} rlh_channel;
+
+typedef struct rlh_channels {
+  uint32_t count;
+  const rlh_channel *items;
+} rlh_channels;
+
+typedef struct rlh_spec {
+  const char *name;
+  rlh_channels observations;
+  rlh_channels actions;
+  rlh_channels costs;
+  rlh_channels infos;
+  uint32_t max_steps;    /* the host truncates an episode of this length; 0 for never */
+  uint32_t fixed_length; /* every episode terminates by itself, at exactly max_steps */
+  uint32_t scenarios;    /* how many there are, if episodes come from a finite list */
+  uint32_t slow;         /* a step takes over 10 microseconds, so threads share even a few copies */
+} rlh_spec;
+
+/* A bound on the mean undiscounted episode total of a weighted sum of costs. */
+typedef struct rlh_constraint {
+  const char *name;
+  const double *weights; /* one for each of the env's costs */
+  double limit;
+  uint32_t enforce; /* otherwise it is only watched */
+  uint32_t reserved[3];
+} rlh_constraint;
+
+/* How a step ends. The future counts after a truncation, and not after a termination, which wins
+ * where both are set. */
+enum { RLH_CONTINUE = 0, RLH_TERMINATED = 1, RLH_TRUNCATED = 2 };
+
+#endif

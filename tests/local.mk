@@ -1,0 +1,16 @@
+# Each folder builds one CUnit program into bin/, where it finds the plugins as rlhost does.
+# Plugins that only tests load are built into lib/test/.
+TEST_CPPFLAGS = $(CORE_CPPFLAGS) -I$(srcdir)/tests $(CUNIT_CFLAGS) \
+  -DSOURCE_FOLDER='"$(abs_srcdir)"' -DBUILD_FOLDER='"$(abs_builddir)"'
+TEST_LIBS = tests/libsupport.a $(CORE_LIBS) $(CUNIT_LIBS)
+
+check_LIBRARIES += tests/libsupport.a
+tests_libsupport_a_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_libsupport_a_SOURCES = tests/support/command.c tests/support/command.h tests/support/test.c \
+  tests/support/test.h
+
+include tests/config/local.mk
+include tests/envs/local.mk
+include tests/hooks/local.mk
+include tests/loader/local.mk
+include tests/table/local.mk

@@ -1,0 +1,109 @@
+#include "support/test.h"
+
+#include <CUnit/Basic.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+
+rlh_arena *test_arena;
+
+static struct {
+  const char *name;
+  void (*run)(void);
+} tests[512];
+static size_t test_count;
+static char *test_folder;
+
+void test_register(const char *name, void (*run)(void)) {
+  g_assert(test_count < G_N_ELEMENTS(tests));
+  tests[test_count].name = name;
+  tests[test_count++].run = run;
+}
+
+void test_check(gboolean passed, const char *file, int line, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = passed ? NULL : g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  CU_assertImplementation(passed, line, passed ? "" : message, file, "", CU_FALSE);
+}
+
+void test_end(const char *file, int line, const char *condition) {
+  CU_assertImplementation(CU_FALSE, line, condition, file, "", CU_TRUE);
+  abort(); /* CUnit has jumped out of the test */
+}
+
+void test_between(double value, double low, double high, const char *file, int line,
+                  const char *what) {
+  test_check(value >= low && value <= high, file, line, "%s is %.10g, outside [%.10g, %.10g]", what,
+             value, low, high);
+}
+
+void test_contains(const char *text, const char *part, const char *file, int line) {
+  test_check(text && strstr(text, part), file, line, "\"%s\" is not in \"%s\"", part,
+             text ? text : "(nothing)");
+}
+
+void test_write(const char *path, const char *text) {
+  REQUIRE(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+}
+
+static const char *read_bytes(const char *path, gsize *length) {
+  char *bytes = NULL;
+  g_file_get_contents(path, &bytes, length, NULL);
+  return rlh_adopt(test_arena, bytes, g_free);
+}
+
+const char *test_read(const char *path) { return read_bytes(path, NULL); }
+
+gboolean test_same_bytes(const char *path, const char *other_path) {
+  gsize length = 0;
+  gsize other_length = 0;
+  const char *bytes = read_bytes(path, &length);
+  const char *other_bytes = read_bytes(other_path, &other_length);
+  REQUIRE(bytes && other_bytes);
+  return length == other_length && memcmp(bytes, other_bytes, length) == 0;
+}
+
+const char *test_dispatch_data(const char *name) {
+  const char *folder = g_getenv("RLHOST_DISPATCH_DATA");
+  if (!folder) {
+    printf("skipped, as RLHOST_DISPATCH_DATA is unset; ");
+    return NULL;
+  }
+  return rlh_text(test_arena, "%s/%s", folder, name);
+}
+
+static void set_up(void) {
+  test_arena = rlh_arena_new();
+  test_folder = g_dir_make_tmp("rlhost-test-XXXXXX", NULL);
+  if (!test_folder || g_chdir(test_folder) != 0) {
+    g_error("cannot make a folder for the test");
+  }
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk) {
+  return remove(path);
+}
+
+static void tear_down(void) {
+  rlh_arena_free(test_arena);
+  nftw(test_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  g_free(test_folder);
+}
+
+int main(int argc, char **argv) {
+  (void)setvbuf(stdout, NULL, _IONBF, 0);
+  CU_initialize_registry();
+  CU_pSuite suite = CU_add_suite_with_setup_and_teardown(argv[0], NULL, NULL, set_up, tear_down);
+  for (size_t i = 0; i < test_count; i++) {
+    if (argc < 2 || strstr(tests[i].name, argv[1])) {
+      CU_add_test(suite, tests[i].name, tests[i].run);
+    }
+  }
+  CU_basic_set_mode(CU_BRM_VERBOSE);
+  CU_basic_run_tests();
+  gboolean passed = CU_get_number_of_tests_run() > 0 && CU_get_number_of_failures() == 0;
+  CU_cleanup_registry();
+  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
