@@ -1,0 +1,94 @@
+/* A rod to swing up with a weak motor, as Gymnasium's Pendulum-v1. */
+#include <rlhost/env.h>
+#include <stdbool.h>
+
+#define PI 3.14159265f
+
+typedef struct {
+  float gravity;
+  float mass;
+  float length;
+  float max_torque;
+  float max_speed;
+  float time_step;
+  bool hide_velocity;
+
+  float gravity_gain; /* the speed that a step adds to a level rod */
+  float torque_gain;  /* the speed that a step adds for each unit of torque */
+} model;
+
+typedef struct {
+  float angle; /* from upright, within half a turn */
+  float angular_velocity;
+  float sine; /* kept, as the observation and the next step both need it */
+  float cosine;
+} state;
+
+static const rlh_param params[] = {
+    RLH_FLOAT(model, gravity, 10, 0, 100, "m/s^2"),
+    RLH_FLOAT(model, mass, 1, 1e-3, 1e3, "kg"),
+    RLH_FLOAT(model, length, 1, 1e-3, 100, "m"),
+    RLH_FLOAT(model, max_torque, 2, 0, 1e4, "N m"),
+    RLH_FLOAT(model, max_speed, 8, 0, 1e3, "rad/s"),
+    RLH_FLOAT(model, time_step, 0.05, 1e-4, 1, "s"),
+    RLH_BOOL(model, hide_velocity, false, "observe no velocity, so that a policy needs memory"),
+    {0}};
+
+static const rlh_channel obs[] = {{"cos", -1, 1, .help = "of the angle from upright"},
+                                  {"sin", -1, 1, .help = "of the angle from upright"},
+                                  {"angular_velocity", .help = "rad/s"},
+                                  {0}};
+static const rlh_channel actions[] = {{"torque", -2, 2, .help = "N m"}, {0}};
+static const rlh_channel costs[] = {{0}};
+
+static int setup(void *self, rlh_setup *host) {
+  model *m = self;
+  m->gravity_gain = 1.5f * m->gravity / m->length * m->time_step;
+  m->torque_gain = 3 / (m->mass * m->length * m->length) * m->time_step;
+
+  rlh_channel *torque = host->allocate(host, sizeof actions);
+  *torque = actions[0];
+  torque->low = -m->max_torque;
+  torque->high = m->max_torque;
+  host->spec->actions.items = torque;
+  if (m->hide_velocity) {
+    host->spec->observations.count = 2;
+  }
+  return RLH_OK;
+}
+
+static void turn_to(state *s, float angle) {
+  s->angle = fabsf(angle) > PI ? angle - 2 * PI * rintf(angle * (0.5f / PI)) : angle;
+  s->sine = sinf(s->angle);
+  s->cosine = cosf(s->angle);
+}
+
+static void reset(const model *m, state *s, rlh_rng *rng) {
+  (void)m;
+  turn_to(s, rlh_uniform(rng, -PI, PI));
+  s->angular_velocity = rlh_uniform(rng, -1, 1);
+}
+
+static void observe(const model *m, const state *s, float *out) {
+  out[0] = s->cosine;
+  out[1] = s->sine;
+  if (!m->hide_velocity) {
+    out[2] = s->angular_velocity;
+  }
+}
+
+static int step(const model *m, state *s, rlh_step *t) {
+  float torque = t->action[0];
+  float speed = s->angular_velocity;
+  t->reward = -(s->angle * s->angle + 0.1f * speed * speed + 0.001f * torque * torque);
+
+  speed += m->gravity_gain * s->sine + m->torque_gain * torque;
+  speed = speed < m->max_speed ? speed : m->max_speed;
+  speed = speed > -m->max_speed ? speed : -m->max_speed;
+  s->angular_velocity = speed;
+  turn_to(s, s->angle + speed * m->time_step);
+  return RLH_CONTINUE;
+}
+
+RLH_ENV(model, state, .name = "pendulum", .help = "Swing a rod upright and hold it there",
+        .max_steps = 200, .setup = setup);
