@@ -1,0 +1,13 @@
+/* Checks that a table's rows make whole days. */
+#ifndef RLH_TABLE_DAYS_H
+#define RLH_TABLE_DAYS_H
+
+#include "table/timestamp.h"
+
+#include <rlhost/table.h>
+
+/* `stamps` has one for each row. */
+gboolean rlh_days_check(const rlh_table_request *request, const rlh_table *table,
+                        const rlh_timestamp *stamps, GError **error);
+
+#endif

@@ -1,0 +1,202 @@
+#include "table/table.h"
+
+#include "base/error.h"
+#include "table/days.h"
+#include "table/header.h"
+#include "table/number.h"
+#include "table/records.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <math.h>
+
+enum { MOST_MEBIBYTES = 256, MOST_SHOWN = 60 };
+enum { DECIMAL_POINT = 1, DECIMAL_COMMA = 2 };
+
+/* A cell such as 1,234, which holds its value under a decimal point until the file says more. */
+typedef struct {
+  double *cell;
+  double with_comma;
+} doubt;
+
+typedef struct {
+  const char *path;
+  const char **names; /* the numeric columns, then any of time */
+  guint *places;
+  guint numeric_count;
+  rlh_table_header header;
+  rlh_records *records;
+
+  guint rows;
+  double **columns;
+  uint32_t *lines;
+  rlh_timestamp *stamps; /* NULL without a column of time */
+
+  guint marks; /* the decimal marks that cells have shown beyond doubt */
+  GArray *doubts;
+  GError *first_doubt;
+} reader;
+
+static const char *read_text(rlh_arena *arena, const char *path, GError **error) {
+  GStatBuf status;
+  g_autoptr(GError) cause = NULL;
+  char *text = NULL;
+  gsize length = 0;
+  if (g_stat(path, &status) != 0) {
+    (void)rlh_bad_input(&cause, "%s", g_strerror(errno));
+  } else if (!S_ISREG(status.st_mode)) {
+    (void)rlh_bad_input(&cause, "this is not a regular file");
+  } else if (status.st_size > (goffset)MOST_MEBIBYTES << 20) {
+    (void)rlh_bad_input(&cause, "a table may be at most %d MiB", MOST_MEBIBYTES);
+  } else if (g_file_get_contents(path, &text, &length, &cause)) {
+    rlh_adopt(arena, text, g_free);
+    if (strlen(text) == length) {
+      return g_str_has_prefix(text, "\ufeff") ? text + strlen("\ufeff") : text;
+    }
+    (void)rlh_bad_input(&cause, "this is UTF-16, a workbook or another file with zero bytes in it; "
+                                "save it as CSV in UTF-8");
+  }
+  (void)rlh_bad_input(error, "%s: %s", path, cause->message);
+  return NULL;
+}
+
+static const char *cell_of(const reader *r, guint column) {
+  return rlh_records_cell(r->records, r->places[column]);
+}
+
+static gboolean bad_cell(const reader *r, guint column, const char *cause, GError **error) {
+  const char *cell = cell_of(r, column);
+  if (!*cell) {
+    return rlh_bad_input(error, "%s:%u: column %s: the cell is empty", r->path, r->records->line,
+                         r->names[column]);
+  }
+  g_autofree char *shown = g_utf8_make_valid(cell, (gssize)strnlen(cell, MOST_SHOWN));
+  return rlh_bad_input(error, "%s:%u: column %s: \"%s\" %s", r->path, r->records->line,
+                       r->names[column], shown, cause);
+}
+
+static gboolean read_number(reader *r, guint column, GError **error) {
+  const char *text = cell_of(r, column);
+  double with_point = rlh_number_read(text, '.');
+  double with_comma = rlh_number_read(text, ',');
+  double *cell = &r->columns[column][r->rows];
+  *cell = isnan(with_point) ? with_comma : with_point;
+  if (isnan(*cell)) {
+    return bad_cell(r, column, "is not a finite number", error);
+  }
+  if (isnan(with_point) || isnan(with_comma)) {
+    r->marks |= isnan(with_comma) ? DECIMAL_POINT : DECIMAL_COMMA;
+  } else if (with_point != with_comma) {
+    /* Where commas separate the cells, 1.234 needs no other witness. */
+    r->marks |= r->header.separator == ',' && strchr(text, '.') ? DECIMAL_POINT : 0;
+    doubt both = {cell, with_comma};
+    g_array_append_val(r->doubts, both);
+    if (!r->first_doubt) {
+      bad_cell(r, column,
+               "is ambiguous, as the other numbers do not settle the decimal mark; write the file "
+               "with no thousands separators, and one number with more or fewer decimals",
+               &r->first_doubt);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean settle_doubts(reader *r, GError **error) {
+  if (r->first_doubt && r->marks != DECIMAL_POINT && r->marks != DECIMAL_COMMA) {
+    g_propagate_error(error, g_steal_pointer(&r->first_doubt));
+    return FALSE;
+  }
+  for (guint i = 0; r->marks == DECIMAL_COMMA && i < r->doubts->len; i++) {
+    doubt both = g_array_index(r->doubts, doubt, i);
+    *both.cell = both.with_comma;
+  }
+  return TRUE;
+}
+
+static gboolean read_row(reader *r, GError **error) {
+  const rlh_records *records = r->records;
+  if (records->count < r->header.width) {
+    return rlh_bad_input(error, "%s:%u: the row stops before column %u of the header's %u", r->path,
+                         records->line, records->count + 1, r->header.width);
+  }
+  if (records->used > r->header.width) {
+    return rlh_bad_input(error, "%s:%u: the row runs to column %u, and the header only to %u%s",
+                         r->path, records->line, records->used, r->header.width,
+                         r->header.separator == ',' ? "; a comma within a cell needs quotes" : "");
+  }
+  if (r->stamps && !rlh_timestamp_read(cell_of(r, r->numeric_count), &r->stamps[r->rows])) {
+    return bad_cell(r, r->numeric_count, "is not a date and time such as 2019-01-31 23:45", error);
+  }
+  for (guint column = 0; column < r->numeric_count; column++) {
+    if (!read_number(r, column, error)) {
+      return FALSE;
+    }
+  }
+  r->lines[r->rows++] = records->line;
+  return TRUE;
+}
+
+static gboolean read_rows(reader *r, GError **error) {
+  while (*r->records->rest) {
+    if (!rlh_records_next(r->records)) {
+      return rlh_bad_input(error, "%s:%u: column %u: a quote is never closed", r->path,
+                           r->records->line, r->records->count + 1);
+    }
+    if (r->records->used > 0 && !read_row(r, error)) {
+      return FALSE;
+    }
+  }
+  return r->rows > 0 ||
+         rlh_bad_input(error, "%s:%u: there are no rows below the header", r->path, r->header.line);
+}
+
+static gboolean read_body(reader *r, GError **error) {
+  g_auto(rlh_records) records;
+  rlh_records_init(&records, r->header.body, r->header.body_line, r->header.separator);
+  g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(doubt));
+  r->records = &records;
+  r->doubts = doubts;
+  gboolean read = read_rows(r, error) && settle_doubts(r, error);
+  g_clear_error(&r->first_doubt);
+  r->records = NULL;
+  return read;
+}
+
+/* A bound on the rows: each has a line, with a character and a separator for each column. */
+static size_t most_rows(const char *text, guint columns) {
+  size_t lines = 0;
+  for (const char *line = text; *line; line = rlh_next_line(line)) {
+    lines++;
+  }
+  return MIN(lines, strlen(text) / (2 * (size_t)MAX(columns, 1)) + 2);
+}
+
+const rlh_table *rlh_table_read(rlh_arena *arena, const rlh_table_request *request,
+                                GError **error) {
+  g_autoptr(rlh_arena) scratch = rlh_arena_new();
+  guint count = g_strv_length((char **)request->columns);
+  reader r = {request->path, rlh_new(scratch, const char *, count + 2),
+              rlh_new(scratch, guint, count + 1), count};
+  memcpy(r.names, request->columns, count * sizeof *r.names);
+  r.names[count] = request->time_column;
+  const char *text = read_text(scratch, r.path, error);
+  if (!text || !rlh_table_header_find(r.path, text, r.names, &r.header, r.places, error)) {
+    return NULL;
+  }
+
+  size_t capacity = most_rows(r.header.body, count);
+  r.columns = rlh_new(arena, double *, count);
+  for (guint column = 0; column < count; column++) {
+    r.columns[column] = rlh_new(arena, double, capacity);
+  }
+  r.lines = rlh_new(arena, uint32_t, capacity);
+  r.stamps = request->time_column ? rlh_new(scratch, rlh_timestamp, capacity) : NULL;
+  if (!read_body(&r, error)) {
+    return NULL;
+  }
+
+  rlh_table *table = rlh_new(arena, rlh_table, 1);
+  *table = (rlh_table){r.rows, (const double *const *)r.columns, r.lines};
+  gboolean in_days = r.stamps && request->rows_per_day > 0;
+  return !in_days || rlh_days_check(request, table, r.stamps, error) ? table : NULL;
+}
