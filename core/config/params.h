@@ -7,6 +7,9 @@
 
 #include <rlhost/param.h>
 
+/* Checks a plugin's table against the size of its struct. The functions below trust the table. */
+gboolean rlh_params_check(const rlh_param *params, guint64 self_size, GError **error);
+
 /* Gives every field of `self` its default. */
 void rlh_params_default(const rlh_param *params, void *self);
 

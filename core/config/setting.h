@@ -27,6 +27,15 @@ typedef struct rlh_setting {
 
 rlh_setting *rlh_setting_new(rlh_arena *arena, rlh_setting_type type, const char *name);
 
+/* A new setting in the same place, which shares the children of the old one. */
+rlh_setting *rlh_setting_copy(rlh_arena *arena, const rlh_setting *setting);
+
+/* The child at `index`; NULL past the last one, or if `parent` is NULL or a scalar. */
+rlh_setting *rlh_setting_child(const rlh_setting *parent, guint64 index);
+
+/* Whether a config file can spell a key of this name. */
+gboolean rlh_setting_is_name(const char *name);
+
 /* The setting at a dotted key, in which a number picks an item of a list. NULL if it is absent,
  * or if `group` is NULL. */
 rlh_setting *rlh_setting_get(const rlh_setting *group, const char *key);
@@ -41,11 +50,20 @@ rlh_setting *rlh_setting_merge(rlh_arena *arena, const rlh_setting *under, const
 /* Reads a config file, with what it includes. */
 rlh_setting *rlh_setting_read(rlh_arena *arena, const char *path, GError **error);
 
-/* Applies KEY=VALUE from the command line, making any groups on the way. */
+/* Reads one value in the syntax of a file. Its folder is the working directory. */
+rlh_setting *rlh_setting_parse(rlh_arena *arena, const char *value, const char *place,
+                               GError **error);
+
+/* Applies KEY=VALUE from the command line, making any groups on the way. Of the nodes that exist,
+ * only `root` is changed: those below it on the way are replaced by copies. */
 gboolean rlh_setting_assign(rlh_arena *arena, rlh_setting *root, const char *assignment,
                             GError **error);
 
 /* The text of a config file that reads back as exactly this tree. */
 char *rlh_setting_format(const rlh_setting *root);
+
+/* A setting on one line, as it would follow `=` in a file, and as JSON. */
+char *rlh_setting_format_value(const rlh_setting *setting);
+char *rlh_setting_format_json(const rlh_setting *setting);
 
 #endif

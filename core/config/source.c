@@ -1,0 +1,90 @@
+#include "config/source.h"
+
+#include "base/error.h"
+#include "config/path.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_SHOWN = 200 };
+
+/* Reads at most `most` bytes, as the file may be a pipe or a device with no end. */
+static char *read_start(const char *path, size_t most, size_t *length) {
+  FILE *file = fopen(path, "rbe");
+  if (!file) {
+    return NULL;
+  }
+  g_autofree char *bytes = g_malloc(most + 1);
+  *length = fread(bytes, 1, most, file);
+  bytes[*length] = '\0';
+  int failure = ferror(file) ? errno : 0;
+  (void)fclose(file);
+  errno = failure;
+  return failure ? NULL : g_memdup2(bytes, *length + 1);
+}
+
+static gboolean check_text(const char *name, const char *text, size_t length, size_t most,
+                           GError **error) {
+  if (!text) {
+    return rlh_bad_input(error, "%s: cannot read the config: %s", name,
+                         errno == EISDIR ? "it is a directory" : g_strerror(errno));
+  }
+  if (length > most) {
+    return rlh_bad_input(error, "%s: too large: a config and its includes may hold %d MiB", name,
+                         RLH_CONFIG_MOST_BYTES >> 20);
+  }
+  if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff")) {
+    return rlh_bad_input(error, "%s:1: the file is UTF-16; save it as UTF-8", name);
+  }
+  if (strlen(text) < length) {
+    return rlh_bad_input(
+        error, "%s: the file has zero bytes, so it is binary or UTF-16; a config is UTF-8", name);
+  }
+  return TRUE;
+}
+
+const rlh_source *rlh_source_read(rlh_arena *arena, const char *name, size_t *bytes_left,
+                                  GError **error) {
+  const char *path = rlh_path_absolute(arena, name, NULL);
+  size_t length = 0;
+  rlh_source *source = rlh_new(arena, rlh_source, 1);
+  const char *text = rlh_adopt(arena, read_start(path, *bytes_left + 1, &length), g_free);
+  if (!check_text(name, text, length, *bytes_left, error)) {
+    return NULL;
+  }
+  *bytes_left -= length;
+
+  /* A pipe is in no folder that the user could mean. */
+  gboolean in_folder = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+  *source =
+      (rlh_source){.name = name,
+                   .path = path,
+                   .folder = rlh_adopt(
+                       arena, in_folder ? g_path_get_dirname(path) : g_get_current_dir(), g_free),
+                   .text = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0)};
+  return source;
+}
+
+char *rlh_line_place(rlh_line line) {
+  return line.source->path ? g_strdup_printf("%s:%u", line.source->name, line.number)
+                           : g_strdup(line.source->name);
+}
+
+gboolean rlh_line_error(rlh_line line, GError **error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *cause = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+
+  size_t length = strcspn(line.start, "\r\n");
+  g_autofree char *shown = g_utf8_make_valid(line.start, (gssize)MIN(length, LONGEST_SHOWN));
+  for (char *c = shown; *c; c++) {
+    if (g_ascii_iscntrl(*c)) {
+      *c = ' ';
+    }
+  }
+  g_autofree char *place = rlh_line_place(line);
+  return rlh_bad_input(error, "%s: %s\n    %s%s", place, cause, g_strstrip(shown),
+                       length > LONGEST_SHOWN ? "..." : "");
+}

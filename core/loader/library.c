@@ -1,0 +1,101 @@
+#include "loader/library.h"
+
+#include "base/error.h"
+#include "loader/image.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fenv.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static gboolean read_image(const char *path, rlh_image *image, GError **error) {
+  struct stat status;
+  if (access(path, R_OK) != 0 || stat(path, &status) != 0) {
+    return rlh_bad_input(error, "cannot read the plugin: %s", g_strerror(errno));
+  }
+  if (!S_ISREG(status.st_mode)) {
+    return rlh_bad_input(error, "it is %s, not a plugin's .so file",
+                         S_ISDIR(status.st_mode) ? "a directory" : "a device or a pipe");
+  }
+  g_autoptr(GError) failure = NULL;
+  return g_file_get_contents(path, &image->bytes, &image->size, &failure) ||
+         rlh_bad_input(error, "%s", failure->message);
+}
+
+static void *open_path(const char *path, GError **error) {
+  void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  /* Code built with -Ofast turns on flush-to-zero as it loads. */
+  (void)fesetenv(FE_DFL_ENV);
+  if (!handle) {
+    const char *cause = dlerror();
+    g_autofree char *prefix = g_strconcat(path, ": ", NULL);
+    cause += g_str_has_prefix(cause, prefix) ? strlen(prefix) : 0;
+    (void)rlh_bad_input(
+        error, "cannot load the plugin: %s%s", cause,
+        strstr(cause, "undefined symbol") ? "; define it, or link the library that has it" : "");
+  }
+  return handle;
+}
+
+static void *open_copy(const char *path, rlh_image image, GError **error) {
+  g_autofree char *name = g_path_get_basename(path);
+  /* Under the process's number rather than "self", a debugger finds the copy too. */
+  g_autofree char *process = g_file_read_link("/proc/self", NULL);
+  int copy = process ? memfd_create(name, MFD_CLOEXEC) : -1;
+  void *handle = NULL;
+  if (copy >= 0 && write(copy, image.bytes, image.size) == (ssize_t)image.size) {
+    g_autofree char *copy_path = g_strdup_printf("/proc/%s/fd/%d", process, copy);
+    handle = open_path(copy_path, error);
+  } else {
+    (void)rlh_failure(error, "cannot copy the plugin to /proc/self/fd: %s", g_strerror(errno));
+  }
+  /* The linker knows a library by its name, so a loaded copy keeps its number for good. */
+  if (!handle && copy >= 0) {
+    close(copy);
+  }
+  return handle;
+}
+
+static void *open_image(const char *path, rlh_image image, GError **error) {
+  if (!rlh_image_check(image, error)) {
+    return NULL;
+  }
+  rlh_image_bind_locally(image);
+  if (!rlh_image_uses_origin(image)) {
+    return open_copy(path, image, error);
+  }
+  /* The copy is in no folder. The original brings in the libraries that lie beside it, and the
+   * copy then finds them loaded. */
+  void *original = open_path(path, error);
+  if (!original) {
+    return NULL;
+  }
+  void *handle = open_copy(path, image, error);
+  dlclose(original);
+  return handle;
+}
+
+const rlh_library *rlh_library_open(const char *path, GError **error) {
+  static GHashTable *opened;
+  if (!opened) {
+    opened = g_hash_table_new(g_str_hash, g_str_equal);
+  }
+  rlh_image image = {0};
+  if (!read_image(path, &image, error)) {
+    return NULL;
+  }
+  g_autofree guchar *bytes = (guchar *)image.bytes;
+  g_autofree char *sha256 = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, image.size);
+  g_autofree char *key = g_strconcat(sha256, path, NULL);
+  rlh_library *library = g_hash_table_lookup(opened, key);
+  void *handle = library ? NULL : open_image(path, image, error);
+  if (handle) {
+    library = g_new(rlh_library, 1);
+    *library = (rlh_library){handle, g_steal_pointer(&sha256)};
+    g_hash_table_insert(opened, g_steal_pointer(&key), library);
+  }
+  return library;
+}
