@@ -1,5 +1,11 @@
+plugin_PROGRAMS += lib/rlhost/acrobot.so
+lib_rlhost_acrobot_so_SOURCES = envs/acrobot/acrobot.c
+
 plugin_PROGRAMS += lib/rlhost/cartpole.so
 lib_rlhost_cartpole_so_SOURCES = envs/cartpole/cartpole.c
+
+plugin_PROGRAMS += lib/rlhost/circle.so
+lib_rlhost_circle_so_SOURCES = envs/circle/circle.c
 
 plugin_PROGRAMS += lib/rlhost/pendulum.so
 lib_rlhost_pendulum_so_SOURCES = envs/pendulum/pendulum.c
@@ -9,3 +15,10 @@ lib_rlhost_dispatch_so_SOURCES = envs/dispatch/channels.h envs/dispatch/days.c \
   envs/dispatch/days.h envs/dispatch/dispatch.c envs/dispatch/plant.c envs/dispatch/plant.h \
   envs/dispatch/ratings.h envs/dispatch/rules.c envs/dispatch/rules.h envs/dispatch/shield.c \
   envs/dispatch/shield.h envs/dispatch/synthetic.c
+
+if HAVE_GLPK
+plugin_PROGRAMS += lib/rlhost/dispatch-optimum.so
+lib_rlhost_dispatch_optimum_so_SOURCES = envs/dispatch-optimum/optimum.c \
+  envs/dispatch-optimum/programme.c envs/dispatch-optimum/programme.h
+lib_rlhost_dispatch_optimum_so_LDADD = -lglpk -lm
+endif
