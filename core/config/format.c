@@ -14,9 +14,9 @@ static void append_string(GString *text, const char *string, syntax form) {
   g_string_append_c(text, '"');
   for (const char *c = string; *c; c++) {
     guchar byte = *c;
-    /* The guard takes an escape after "C:" for a Windows path. */
     gboolean is_coded = g_ascii_iscntrl(byte) || (byte >= 0x80 && !is_utf8);
-    if (is_coded && form == CONFIG && c == string + 2 && string[1] == ':') {
+    /* The guard takes an escape after "C:" for a Windows path, so the colon is coded too. */
+    if ((is_coded || byte == '"') && form == CONFIG && c == string + 2 && string[1] == ':') {
       g_string_truncate(text, text->len - 1);
       g_string_append(text, "\\x3a");
     }

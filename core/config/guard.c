@@ -119,8 +119,8 @@ static gboolean scan_string(guard *self, cursor *in) {
   if (!string) {
     return FALSE;
   }
-  if (self->previous == STRING && in_list(self)) {
-    return refuse(self, in, "a comma is missing between two strings");
+  if (in_list(self) && self->previous != '(' && self->previous != ',') {
+    return refuse(self, in, "a comma is missing before a string");
   }
   if (self->previous != STRING && !expects_value(self)) {
     return refuse(self, in, "a string is out of place: write key = \"text\";");
@@ -160,6 +160,9 @@ static gboolean scan_key(guard *self, const cursor *in, const char *key) {
   GHashTable *keys = self->open[self->depth].keys;
   if (g_ascii_isdigit(key[0]) && self->previous == SCALAR) {
     return refuse(self, in, "two numbers in a row: a number has no spaces, and a list is [1, 2]");
+  }
+  if (strlen(key) > RLH_LONGEST_NAME) {
+    return refuse(self, in, "a key may have %d characters", RLH_LONGEST_NAME);
   }
   if (!rlh_setting_is_name(key)) {
     return refuse(self, in, "%.80s is not a key: %s", key,

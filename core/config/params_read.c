@@ -205,7 +205,8 @@ static gboolean read_field(const reader *self, const rlh_setting *setting, rlh_f
     *field = rlh_field_from_integer(self->param, integer);
     return TRUE;
   case RLH_TYPE_TEXT:
-    if (setting->text && setting->text[0]) {
+    /* A plugin whose default is "" does not expect NULL. */
+    if (setting->text && (setting->text[0] || g_strcmp0(self->param->text, "") == 0)) {
       field->text = rlh_text(self->arena, "%s", setting->text);
     }
     return check_text(self, setting);

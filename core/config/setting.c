@@ -29,8 +29,8 @@ rlh_setting *rlh_setting_child(const rlh_setting *parent, guint64 index) {
 }
 
 gboolean rlh_setting_is_name(const char *name) {
-  if (!g_ascii_isalpha(name[0]) || g_ascii_strcasecmp(name, "true") == 0 ||
-      g_ascii_strcasecmp(name, "false") == 0) {
+  if (!g_ascii_isalpha(name[0]) || strlen(name) > RLH_LONGEST_NAME ||
+      g_ascii_strcasecmp(name, "true") == 0 || g_ascii_strcasecmp(name, "false") == 0) {
     return FALSE;
   }
   while (g_ascii_isalnum(*name) || *name == '_' || *name == '-') {

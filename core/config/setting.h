@@ -33,6 +33,8 @@ rlh_setting *rlh_setting_copy(rlh_arena *arena, const rlh_setting *setting);
 /* The child at `index`; NULL past the last one, or if `parent` is NULL or a scalar. */
 rlh_setting *rlh_setting_child(const rlh_setting *parent, guint64 index);
 
+enum { RLH_LONGEST_NAME = 128 };
+
 /* Whether a config file can spell a key of this name. */
 gboolean rlh_setting_is_name(const char *name);
 
