@@ -278,17 +278,22 @@ static gboolean scan_separator(guard *self, cursor *in) {
   return emit(self, in, mark[0], mark);
 }
 
-static gboolean refuse_character(guard *self, const cursor *in) {
+/* Text pasted from a web page brings no-break spaces, which are skipped like any other. */
+static gboolean scan_other(guard *self, cursor *in) {
   gunichar c = g_utf8_get_char_validated(in->at, -1);
   if (!g_unichar_validate(c)) {
     return refuse(self, in, "the text is not valid UTF-8");
+  }
+  if (g_unichar_type(c) == G_UNICODE_SPACE_SEPARATOR) {
+    in->at = g_utf8_next_char(in->at);
+    return TRUE;
   }
   if (c == '\'' || c == '`' || (c >= 0x2018 && c <= 0x201f)) {
     return refuse(self, in, "%s quotes: text needs straight double quotes (\")",
                   c < 0x80 ? "single" : "curly");
   }
   if (g_unichar_isspace(c) || !g_unichar_isprint(c)) {
-    return refuse(self, in, "an invisible character, U+%04X: type a plain space there", c);
+    return refuse(self, in, "an invisible character, U+%04X: delete it", c);
   }
   return refuse(self, in, "the character %.*s (U+%04X) belongs only in double quotes",
                 (int)(g_utf8_next_char(in->at) - in->at), in->at, c);
@@ -322,7 +327,7 @@ static gboolean scan_next(guard *self, cursor *in) {
   if (strchr("=:,;", c)) {
     return scan_separator(self, in);
   }
-  return is_in_word(c) ? scan_word(self, in) : refuse_character(self, in);
+  return is_in_word(c) ? scan_word(self, in) : scan_other(self, in);
 }
 
 static gboolean scan(guard *self, const rlh_source *source, const cursor *includer) {

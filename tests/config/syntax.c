@@ -28,11 +28,14 @@ TEST(a_list_may_mix_integers_and_floats) {
   CHECK(weights.count == 2 && weights.items[0] == 1 && weights.items[1] == 0.5);
 }
 
-TEST(marks_line_ends_and_comments_change_nothing) {
-  const char *const texts[] = {
-      "\xef\xbb\xbf# first\nepochs = 7;", "# first\r\nepochs = 7;\r\n",
-      "# first\repochs = 7;\r",           "epochs = 7; # no newline",
-      "epochs : 7 // it's \"open [",      "/* \" \n */ epochs = 7; # caf\xe9"};
+TEST(marks_spaces_line_ends_and_comments_change_nothing) {
+  const char *const texts[] = {"\xef\xbb\xbf# first\nepochs = 7;",
+                               "# first\r\nepochs = 7;\r\n",
+                               "# first\repochs = 7;\r",
+                               "epochs = 7; # no newline",
+                               "epochs\u00a0=\u00a07;",
+                               "epochs : 7 // it's \"open [",
+                               "/* \" \n */ epochs = 7; # caf\xe9"};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
     CHECK(sample_of(texts[i]).epochs == 7);
   }
@@ -58,7 +61,7 @@ TEST(a_syntax_error_gives_its_place_its_cause_and_the_line) {
       {"id = 'a';", "single quotes"},
       {"id = ppo;", "double quotes"},
       {"limit = −1;", "U+2212"},
-      {"limit =\u00a01;", "invisible"},
+      {"limit =\u200b1;", "invisible"},
       {"hidden = [1, 2,];", "trailing comma"},
       {"hidden = [1, 2);", "needs a ]"},
       {"hidden = [1, 2;", "] closes it"},
