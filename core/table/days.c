@@ -90,7 +90,12 @@ static fault find_fault_in_any_order(const rlh_table *table, const rlh_timestamp
 }
 
 gboolean rlh_days_check(const rlh_table_request *request, const rlh_table *table,
-                        const rlh_timestamp *stamps, GError **error) {
+                        rlh_timestamp *stamps, GError **error) {
+  if (stamps[0].second != 0 && rlh_timestamp_in_utc(stamps[0]).second == 0) {
+    for (guint row = 0; row < table->rows; row++) {
+      stamps[row] = rlh_timestamp_in_utc(stamps[row]);
+    }
+  }
   fault found = find_fault_in_any_order(table, stamps, request->rows_per_day);
   g_autofree char *cause = found.cause;
   return !cause || rlh_bad_input(error, "%s:%u: column %s: %s", request->path,

@@ -6,8 +6,9 @@
 
 #include <rlhost/table.h>
 
-/* `stamps` has one for each row. */
+/* `stamps` has one for each row. Days start at midnight on the clock as written, or in UTC where
+ * the first row's offset puts it there; the stamps are then converted. */
 gboolean rlh_days_check(const rlh_table_request *request, const rlh_table *table,
-                        const rlh_timestamp *stamps, GError **error);
+                        rlh_timestamp *stamps, GError **error);
 
 #endif

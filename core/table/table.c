@@ -46,6 +46,8 @@ static const char *read_text(rlh_arena *arena, const char *path, GError **error)
     (void)rlh_bad_input(&cause, "%s", g_strerror(errno));
   } else if (!S_ISREG(status.st_mode)) {
     (void)rlh_bad_input(&cause, "this is not a regular file");
+  } else if (status.st_size == 0) {
+    (void)rlh_bad_input(&cause, "the file is empty");
   } else if (status.st_size > (goffset)MOST_MEBIBYTES << 20) {
     (void)rlh_bad_input(&cause, "a table may be at most %d MiB", MOST_MEBIBYTES);
   } else if (g_file_get_contents(path, &text, &length, &cause)) {

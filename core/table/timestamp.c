@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* Days from the start of a spreadsheet's calendar, and from that of GDate's, to 1970-01-01. */
-enum { SPREADSHEET_EPOCH = 25569, GDATE_EPOCH = 719163 };
-
 static const char *const months[] = {"january",  "february", "march",  "april",     "may",
                                      "june",     "july",     "august", "september", "october",
                                      "november", "december", NULL};
@@ -63,7 +60,7 @@ static void take_any(const char **text, const char *punctuation) {
 }
 
 static guint32 date_of(int year, int month, int day) {
-  gboolean valid = year > 0 && month > 0 && day > 0 && g_date_valid_dmy(day, month, year);
+  gboolean valid = year >= 1000 && month > 0 && day > 0 && g_date_valid_dmy(day, month, year);
   return valid ? (year * 100 + month) * 100 + day : 0;
 }
 
@@ -105,12 +102,16 @@ static gboolean take_date(const char **text, rlh_timestamp *stamp) {
   return stamp->date[RLH_DAY_FIRST] || stamp->date[RLH_MONTH_FIRST];
 }
 
+/* Minutes or seconds, which may be left out. */
+static int take_sixtieths(const char **text, const char *punctuation) {
+  take_any(text, punctuation);
+  return g_ascii_isdigit(**text) ? take_number(text, 2) : 0;
+}
+
 static gboolean take_clock(const char **text, rlh_timestamp *stamp) {
   int hour = take_number(text, 2);
-  take_any(text, ":.h");
-  int minute = g_ascii_isdigit(**text) ? take_number(text, 2) : 0;
-  take_any(text, ":.");
-  int second = g_ascii_isdigit(**text) ? take_number(text, 2) : 0;
+  int minute = take_sixtieths(text, ":.h");
+  int second = take_sixtieths(text, ":.");
   if (**text == '.' || **text == ',') {
     ++*text;
     second += **text >= '5' && **text <= '9';
@@ -126,15 +127,38 @@ static gboolean take_clock(const char **text, rlh_timestamp *stamp) {
   return hour >= 0 && hour <= 24 && minute < 60 && second <= 60;
 }
 
-/* Such as Z, CET, +01:00 or GMT+1. */
-static void take_zone(const char **text) {
+/* Such as Z, CET, +01:00 or GMT+1. Gives the offset, where that is in figures. */
+static int take_zone(const char **text) {
   take_any(text, "");
   while (g_ascii_isupper(**text)) {
     ++*text;
   }
-  if (**text == '+' || **text == '-') {
-    *text += 1 + strspn(*text + 1, "0123456789:");
+  if ((**text != '+' && **text != '-') || !g_ascii_isdigit((*text)[1])) {
+    return 0;
   }
+  int sign = *(*text)++ == '-' ? -1 : 1;
+  int hours = take_number(text, 2);
+  return sign * (hours * 60 + take_sixtieths(text, ":")) * 60;
+}
+
+/* The time so many seconds, of either sign, after the midnight that starts the stamp's date. */
+static rlh_timestamp from_midnight(rlh_timestamp stamp, gint64 seconds) {
+  int days = (int)floor((double)seconds / RLH_DAY_SECONDS);
+  rlh_timestamp later = {.second = seconds - (gint64)days * RLH_DAY_SECONDS};
+  for (int order = 0; order < RLH_DATE_ORDERS; order++) {
+    guint32 date = stamp.date[order];
+    if (date) {
+      GDate day = {0};
+      g_date_set_dmy(&day, date % 100, date / 100 % 100, date / 10000);
+      g_date_set_julian(&day, g_date_get_julian(&day) + days);
+      later.date[order] = date_of(g_date_get_year(&day), g_date_get_month(&day), g_date_get_day(&day));
+    }
+  }
+  return later;
+}
+
+rlh_timestamp rlh_timestamp_in_utc(rlh_timestamp stamp) {
+  return from_midnight(stamp, (gint64)stamp.second - stamp.offset);
 }
 
 /* A spreadsheet's serial day, or Unix time in seconds or milliseconds, told apart by length. */
@@ -143,15 +167,11 @@ static gboolean read_count(const char *text, int digits, rlh_timestamp *stamp) {
   if (isnan(count)) {
     return FALSE;
   }
+  static const rlh_timestamp spreadsheet_epoch = {{18991230, 18991230}};
+  static const rlh_timestamp unix_epoch = {{19700101, 19700101}};
   /* Serial days are often saved with too few decimals to give the second. */
-  gint64 seconds = digits == 5 ? 60 * llround((count - SPREADSHEET_EPOCH) * 24 * 60)
-                               : llround(digits == 13 ? count / 1000 : count);
-  seconds += (gint64)GDATE_EPOCH * RLH_DAY_SECONDS;
-  GDate date = {0};
-  g_date_set_julian(&date, seconds / RLH_DAY_SECONDS);
-  stamp->date[RLH_DAY_FIRST] = stamp->date[RLH_MONTH_FIRST] =
-      date_of(g_date_get_year(&date), g_date_get_month(&date), g_date_get_day(&date));
-  stamp->second = seconds % RLH_DAY_SECONDS;
+  *stamp = digits == 5 ? from_midnight(spreadsheet_epoch, 60 * llround(count * 24 * 60))
+                       : from_midnight(unix_epoch, llround(digits == 13 ? count / 1000 : count));
   return TRUE;
 }
 
@@ -169,6 +189,6 @@ gboolean rlh_timestamp_read(const char *text, rlh_timestamp *stamp) {
   if (*text && !take_clock(&text, stamp)) {
     return FALSE;
   }
-  take_zone(&text);
+  stamp->offset = take_zone(&text);
   return !*text;
 }
