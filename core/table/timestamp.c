@@ -151,7 +151,8 @@ static rlh_timestamp from_midnight(rlh_timestamp stamp, gint64 seconds) {
       GDate day = {0};
       g_date_set_dmy(&day, date % 100, date / 100 % 100, date / 10000);
       g_date_set_julian(&day, g_date_get_julian(&day) + days);
-      later.date[order] = date_of(g_date_get_year(&day), g_date_get_month(&day), g_date_get_day(&day));
+      later.date[order] =
+          date_of(g_date_get_year(&day), g_date_get_month(&day), g_date_get_day(&day));
     }
   }
   return later;
