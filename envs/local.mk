@@ -12,7 +12,7 @@ lib_rlhost_pendulum_so_SOURCES = envs/pendulum/pendulum.c
 
 plugin_PROGRAMS += lib/rlhost/dispatch.so
 lib_rlhost_dispatch_so_SOURCES = envs/dispatch/channels.h envs/dispatch/days.c \
-  envs/dispatch/days.h envs/dispatch/dispatch.c envs/dispatch/plant.c envs/dispatch/plant.h \
+  envs/dispatch/days.h envs/dispatch/dispatch.c envs/dispatch/plant.h \
   envs/dispatch/ratings.h envs/dispatch/rules.c envs/dispatch/rules.h envs/dispatch/shield.c \
   envs/dispatch/shield.h envs/dispatch/synthetic.c
 

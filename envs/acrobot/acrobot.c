@@ -1,5 +1,5 @@
 /* Two links with a motor only at the elbow (Sutton 1996), as Gymnasium's Acrobot-v1. A step is long
- * enough to magnify rounding a hundredfold at speed, so this env computes in double precision. */
+ * enough to magnify rounding error at speed, so this env computes in double precision. */
 #include <rlhost/env.h>
 
 #define PI 3.141592653589793

@@ -137,12 +137,20 @@ static void forbid_overlap(glp_prob *problem, const day *d) {
   }
 }
 
+/* The primal method is the faster here. Either can stumble on a singular basis, though rarely. */
 static bool solve_linear(glp_prob *problem) {
+  static const int methods[] = {GLP_PRIMAL, GLP_DUALP};
   glp_smcp options;
   glp_init_smcp(&options);
   options.msg_lev = GLP_MSG_OFF;
-  options.meth = GLP_DUALP;
-  return glp_simplex(problem, &options) == 0 && glp_get_status(problem) == GLP_OPT;
+  for (int i = 0; i < 2; i++) {
+    options.meth = methods[i];
+    if (glp_simplex(problem, &options) == 0 && glp_get_status(problem) == GLP_OPT) {
+      return true;
+    }
+    glp_std_basis(problem);
+  }
+  return false;
 }
 
 static void limit_search(glp_tree *tree, void *unused) {

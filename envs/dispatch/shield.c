@@ -3,8 +3,6 @@
  * within it, trying one remedy after another until the purchase reaches its bound. */
 #include "shield.h"
 
-#include <math.h>
-
 /* Single-precision actions miss a bound that they aim at by less than this share of the plant. */
 #define ACTION_ROUNDING 1e-6
 
@@ -127,8 +125,9 @@ bool shield_correct(const plant *p, plant_levels levels, plant_demand demand,
                     plant_powers *powers) {
   plant_powers asked = *powers;
   plant_demand bought = plant_purchase(p, demand, asked);
-  if (plant_violation(bought.electricity, p->grid_max) == 0 &&
-      plant_violation(bought.heat, p->heat_max) == 0) {
+  if (plant_violation(bought.electricity, p->grid_max) +
+          plant_violation(bought.heat, p->heat_max) ==
+      0) {
     return false;
   }
 

@@ -1,5 +1,5 @@
 /* Invented days of a campus in a temperate climate, so that the env runs without a data file.
- * Every random term is bounded, which keeps each day feasible for the default plant. */
+ * Every random term is bounded, and sized so that the default plant can hold both bounds. */
 #include "days.h"
 
 typedef struct {
