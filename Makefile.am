@@ -12,8 +12,8 @@ LDADD = -lm
 
 CORE_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core -D_GNU_SOURCE $(GLIB_CFLAGS) $(JSON_CFLAGS) \
   $(LIBCONFIG_CFLAGS)
-CORE_LIBS = core/libcore.a $(PRODUCT_LIBS) $(JSON_LIBS) $(GLIB_LIBS) $(LIBCONFIG_LIBS) -lcsv \
-  -ldl -lm -pthread
+CORE_LIBS = core/libcore.a $(PRODUCT_LIBS) $(JSON_LIBS) $(GLIB_LIBS) $(LIBCONFIG_LIBS) -lcsv -lz \
+  -ldl -lm -lpthread
 
 bin_PROGRAMS =
 plugin_PROGRAMS =

@@ -15,6 +15,7 @@ PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([JSON], [json-glib-1.0])
 PKG_CHECK_MODULES([LIBCONFIG], [libconfig])
 PKG_CHECK_MODULES([CUNIT], [cunit])
+PKG_CHECK_MODULES([ZLIB], [zlib])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is required])])
 
 m4_include([core/network/local.m4])

@@ -33,11 +33,6 @@ static void require_success(GError *error) {
   }
 }
 
-void save(const char *path, const char *text) {
-  (void)remove(path);
-  test_write(path, text);
-}
-
 rlh_setting *tree_at(const char *path) {
   GError *error = NULL;
   rlh_setting *root = rlh_setting_read(test_arena, path, &error);
@@ -46,7 +41,7 @@ rlh_setting *tree_at(const char *path) {
 }
 
 rlh_setting *tree_of(const char *text) {
-  save("run.cfg", text);
+  test_write("run.cfg", text);
   return tree_at("run.cfg");
 }
 
@@ -71,7 +66,7 @@ const char *refusal_at(const char *path) {
 }
 
 const char *refusal_of(const char *text) {
-  save("run.cfg", text);
+  test_write("run.cfg", text);
   return refusal_at("run.cfg");
 }
 

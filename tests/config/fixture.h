@@ -28,9 +28,6 @@ typedef struct {
 
 extern const rlh_param sample_params[];
 
-/* Writes a file in place of any of that name. */
-void save(const char *path, const char *text);
-
 /* Each of these ends the test, with the message, if the input is refused. */
 rlh_setting *tree_at(const char *path);
 rlh_setting *tree_of(const char *text);

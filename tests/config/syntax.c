@@ -98,9 +98,9 @@ TEST(a_file_that_is_no_config_is_refused_with_the_cause) {
 
 TEST(an_include_is_relative_to_its_file_and_keeps_its_own_places) {
   REQUIRE(g_mkdir_with_parents("runs/base", 0755) == 0);
-  save("runs/run.cfg", "leak = 1;\n@include \"base/one.cfg\"\nsteps = 3;");
-  save("runs/base/one.cfg", "@include \"two.cfg\"\n\ndata = \"two.cfg\"; # end");
-  save("runs/base/two.cfg", "\xef\xbb\xbf\nepochs = 9;");
+  test_write("runs/run.cfg", "leak = 1;\n@include \"base/one.cfg\"\nsteps = 3;");
+  test_write("runs/base/one.cfg", "@include \"two.cfg\"\n\ndata = \"two.cfg\"; # end");
+  test_write("runs/base/two.cfg", "\xef\xbb\xbf\nepochs = 9;");
   const rlh_setting *root = tree_at("runs/run.cfg");
   CHECK_CONTAINS(rlh_setting_get(root, "epochs")->place, "runs/base/two.cfg:2");
   CHECK_CONTAINS(rlh_setting_get(root, "data")->place, "runs/base/one.cfg:3");
@@ -108,14 +108,14 @@ TEST(an_include_is_relative_to_its_file_and_keeps_its_own_places) {
   CHECK(g_str_has_suffix(rlh_setting_get(root, "steps")->folder, "/runs"));
   CHECK_CONTAINS(sample_from(root).data, "/runs/base/two.cfg");
 
-  save("runs/base/two.cfg", "\n\nepochs = = 9;");
+  test_write("runs/base/two.cfg", "\n\nepochs = = 9;");
   CHECK_CONTAINS(refusal_at("runs/run.cfg"), "runs/base/two.cfg:3: syntax error");
 }
 
 TEST(a_file_may_be_included_twice_but_not_by_itself) {
-  save("part.cfg", "x = 1;");
+  test_write("part.cfg", "x = 1;");
   CHECK(!refusal_of("kwargs = { a = { @include \"part.cfg\" }; b = { @include \"part.cfg\" }; };"));
-  save("part.cfg", "@include \"./run.cfg\"");
+  test_write("part.cfg", "@include \"./run.cfg\"");
   CHECK_CONTAINS(refusal_of("@include \"part.cfg\""), "part.cfg:1: the includes form a cycle");
 }
 
@@ -126,7 +126,7 @@ TEST(an_include_that_cannot_be_read_is_an_error_at_its_line) {
 }
 
 TEST(input_past_a_limit_is_refused_and_input_at_it_is_read) {
-  save("empty.cfg", "");
+  test_write("empty.cfg", "");
   CHECK(tree_of(repeated("        ", 1 << 19)));
   CHECK_CONTAINS(refusal_of(repeated("        ", (1 << 19) + 1)), "4 MiB");
   CHECK(tree_of(repeated("@include \"empty.cfg\"\n", 256)));
@@ -141,9 +141,9 @@ TEST(input_past_a_limit_is_refused_and_input_at_it_is_read) {
 }
 
 TEST(a_locale_with_a_decimal_comma_has_no_effect) {
-  save("comma", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\n"
+  test_write("comma", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\n"
                 "END LC_NUMERIC\n");
-  save("ascii", "<code_set_name> ANSI_X3.4-1968\n<escape_char> /\nCHARMAP\n"
+  test_write("ascii", "<code_set_name> ANSI_X3.4-1968\n<escape_char> /\nCHARMAP\n"
                 "<U0000>..<U007F> /x00\nEND CHARMAP\n");
   shell("localedef -c -i ./comma -f ./ascii ./decimal_comma");
   g_autofree char *here = g_get_current_dir();

@@ -44,7 +44,8 @@ void test_contains(const char *text, const char *part, const char *file, int lin
 }
 
 void test_write(const char *path, const char *text) {
-  REQUIRE(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+  (void)remove(path);
+  REQUIRE(g_file_set_contents(path, text, -1, NULL));
 }
 
 static const char *read_bytes(const char *path, gsize *length) {

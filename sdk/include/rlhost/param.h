@@ -73,14 +73,12 @@ typedef struct rlh_param {
   uint64_t reserved[2];
 } rlh_param;
 
-#define RLH_PARAM(type, self, field, shape, value, end_value, low, high, text, help)               \
-  {                                                                                                \
-    RLH_QUOTE(field), help, type, offsetof(self, field), sizeof(((self *)0)->field), shape, value, \
-        end_value, low, high, text, {                                                              \
-      0, 0                                                                                         \
-    }                                                                                              \
-  }
-#define RLH_QUOTE(word) #word
+/* clang-format off */
+#define RLH_PARAM_AS(name, type, self, field, shape, value, end_value, low, high, text, help)      \
+  {name, help, type, offsetof(self, field), sizeof(((self *)0)->field), shape, value, end_value,   \
+   low, high, text, {0, 0}}
+/* clang-format on */
+#define RLH_PARAM(type, self, field, ...) RLH_PARAM_AS(#field, type, self, field, __VA_ARGS__)
 
 #define RLH_FLOAT(self, field, value, low, high, help)                                             \
   RLH_PARAM(RLH_TYPE_FLOAT, self, field, 0, value, 0, low, high, NULL, help)

@@ -1,0 +1,28 @@
+/* JSON, on json-glib. */
+#ifndef RLH_BASE_JSON_H
+#define RLH_BASE_JSON_H
+
+#include <json-glib/json-glib.h>
+
+/* Sets a member to a number, or to null if it is not finite. */
+void rlh_json_set_number(JsonObject *object, const char *name, double value);
+/* Sets a member to text, in which any bytes that are not UTF-8 are replaced. */
+void rlh_json_set_text(JsonObject *object, const char *name, const char *text);
+
+/* Each adds an empty container, and returns it. */
+JsonObject *rlh_json_add_object(JsonObject *parent, const char *name);
+JsonArray *rlh_json_add_array(JsonObject *parent, const char *name);
+JsonObject *rlh_json_append_object(JsonArray *parent);
+
+/* The caller frees the text. A pretty one ends with a newline. */
+char *rlh_json_format(JsonObject *object, gboolean pretty);
+
+/* NULL unless the text is a JSON object, nested at most 16 deep. */
+JsonObject *rlh_json_parse(const char *text, size_t length);
+
+/* Members that may be absent or of another type, which gives NULL. */
+const char *rlh_json_text(JsonObject *object, const char *name);
+JsonObject *rlh_json_object(JsonObject *object, const char *name);
+JsonArray *rlh_json_array(JsonObject *object, const char *name);
+
+#endif

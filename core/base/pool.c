@@ -1,0 +1,165 @@
+/* Each thread is dealt a run of pieces, so that the same data tend to stay in the same cache, and
+ * then takes what others have not begun. Nobody waits for a thread that holds no piece, which keeps
+ * a run moving when it has fewer processors than threads. */
+#include "base/pool.h"
+
+#include <fenv.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { DEFAULT_MAX_THREADS = 16, SPINS_BEFORE_YIELDING = 64, SPINS_BEFORE_SLEEPING = 2000 };
+
+typedef struct {
+  _Alignas(64) _Atomic uint64_t hand; /* the first piece left, and above it the end */
+  rlh_pool *pool;
+  GThread *thread;
+} member;
+
+struct rlh_pool {
+  uint32_t threads;
+  member *members;
+  rlh_work *work; /* these two are read only by a thread that holds a piece */
+  void *context;
+  _Alignas(64) atomic_uint unfinished;
+  _Alignas(64) atomic_uint sleepers;
+  atomic_bool closing;
+  GMutex lock;
+  GCond dealt;
+};
+
+static gboolean is_empty(uint64_t hand) { return (uint32_t)hand == hand >> 32; }
+
+/* The owner takes from the front of a hand, and others from the back. */
+static gboolean take(member *from, gboolean own, uint32_t *piece) {
+  uint64_t hand = atomic_load(&from->hand);
+  while (!is_empty(hand)) {
+    if (atomic_compare_exchange_weak(&from->hand, &hand, own ? hand + 1 : hand - (1ULL << 32))) {
+      *piece = own ? (uint32_t)hand : (uint32_t)(hand >> 32) - 1;
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static void do_pieces(rlh_pool *pool, uint32_t thread) {
+  for (uint32_t i = 0; i < pool->threads; i++) {
+    uint32_t piece = 0;
+    while (take(&pool->members[(thread + i) % pool->threads], i == 0, &piece)) {
+      pool->work(pool->context, piece, thread);
+      atomic_fetch_sub(&pool->unfinished, 1);
+    }
+  }
+}
+
+static void spin(uint32_t spins) {
+  if (spins >= SPINS_BEFORE_YIELDING) {
+    sched_yield();
+  }
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
+static gboolean is_idle(member *self) {
+  return is_empty(atomic_load(&self->hand)) && !atomic_load(&self->pool->closing);
+}
+
+static void *serve(void *data) {
+  member *self = data;
+  rlh_pool *pool = self->pool;
+  fesetenv(FE_DFL_ENV);
+  while (!atomic_load(&pool->closing)) {
+    for (uint32_t spins = 0; spins < SPINS_BEFORE_SLEEPING && is_idle(self); spins++) {
+      spin(spins);
+    }
+    if (is_idle(self)) {
+      g_mutex_lock(&pool->lock);
+      atomic_fetch_add(&pool->sleepers, 1);
+      if (is_idle(self)) {
+        g_cond_wait(&pool->dealt, &pool->lock);
+      }
+      atomic_fetch_sub(&pool->sleepers, 1);
+      g_mutex_unlock(&pool->lock);
+    }
+    do_pieces(pool, (uint32_t)(self - pool->members));
+  }
+  return NULL;
+}
+
+static void wake(rlh_pool *pool) {
+  if (atomic_load(&pool->sleepers) > 0) {
+    g_mutex_lock(&pool->lock);
+    g_cond_broadcast(&pool->dealt);
+    g_mutex_unlock(&pool->lock);
+  }
+}
+
+void rlh_pool_run(rlh_pool *pool, uint32_t pieces, rlh_work *work, void *context) {
+  uint64_t hands = MIN(pieces, pool->threads);
+  if (hands <= 1) {
+    for (uint32_t piece = 0; piece < pieces; piece++) {
+      work(context, piece, 0);
+    }
+    return;
+  }
+  pool->work = work;
+  pool->context = context;
+  atomic_store(&pool->unfinished, pieces);
+  for (uint64_t i = 0; i < hands; i++) {
+    atomic_store(&pool->members[i].hand, (i + 1) * pieces / hands << 32 | i * pieces / hands);
+  }
+  wake(pool);
+  do_pieces(pool, 0);
+  for (uint32_t spins = 0; atomic_load(&pool->unfinished) > 0; spins++) {
+    if (spins < 10 * SPINS_BEFORE_SLEEPING) {
+      spin(spins);
+    } else {
+      g_usleep(100); /* someone is in a slow simulator */
+    }
+  }
+}
+
+/* What the affinity mask and the control group's quota allow. */
+static uint32_t usable_processors(void) {
+  cpu_set_t allowed;
+  double count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                     : DEFAULT_MAX_THREADS;
+  g_autofree char *limit = NULL;
+  if (g_file_get_contents("/sys/fs/cgroup/cpu.max", &limit, NULL, NULL)) {
+    char *period = NULL;
+    double quota = g_ascii_strtod(limit, &period);
+    if (quota > 0) {
+      count = MIN(count, quota / g_ascii_strtod(period, NULL));
+    }
+  }
+  return (uint32_t)CLAMP(count, 1, DEFAULT_MAX_THREADS);
+}
+
+static void close_pool(void *data) {
+  rlh_pool *pool = data;
+  atomic_store(&pool->closing, TRUE);
+  wake(pool);
+  for (uint32_t i = 1; i < pool->threads; i++) {
+    if (pool->members[i].thread) {
+      g_thread_join(pool->members[i].thread);
+    }
+  }
+  g_mutex_clear(&pool->lock);
+  g_cond_clear(&pool->dealt);
+}
+
+rlh_pool *rlh_pool_new(rlh_arena *arena, uint32_t threads) {
+  rlh_pool *pool = rlh_new(arena, rlh_pool, 1);
+  pool->threads = threads ? threads : usable_processors();
+  pool->members = rlh_new(arena, member, pool->threads);
+  g_mutex_init(&pool->lock);
+  g_cond_init(&pool->dealt);
+  for (uint32_t i = 1; i < pool->threads; i++) {
+    /* If a thread cannot start, the others take its pieces. */
+    pool->members[i].pool = pool;
+    pool->members[i].thread = g_thread_try_new("rlhost", serve, &pool->members[i], NULL);
+  }
+  return rlh_adopt(arena, pool, close_pool);
+}
+
+uint32_t rlh_pool_threads(const rlh_pool *pool) { return pool->threads; }

@@ -1,0 +1,22 @@
+/* Threads that share out numbered pieces of work. Which thread takes a piece must not affect its
+ * result; the thread's number serves only to pick scratch memory. */
+#ifndef RLH_BASE_POOL_H
+#define RLH_BASE_POOL_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+enum { RLH_MAX_THREADS = 256 };
+
+typedef struct rlh_pool rlh_pool;
+typedef void rlh_work(void *context, uint32_t piece, uint32_t thread);
+
+/* The caller is thread 0. With `threads` 0 there is one for each processor that may be used. */
+rlh_pool *rlh_pool_new(rlh_arena *arena, uint32_t threads);
+uint32_t rlh_pool_threads(const rlh_pool *pool);
+
+/* Returns when all the pieces are done. */
+void rlh_pool_run(rlh_pool *pool, uint32_t pieces, rlh_work *work, void *context);
+
+#endif

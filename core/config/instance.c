@@ -1,0 +1,66 @@
+#include "config/instance.h"
+
+#include "base/error.h"
+#include "config/field.h"
+#include "config/params.h"
+
+gboolean rlh_instance_load(rlh_arena *arena, rlh_instance *instance, uint32_t kind,
+                           const rlh_setting *name, GError **error) {
+  if (!name->text) {
+    return rlh_bad_input(error, "%s: %s must be a plugin's name or path, in double quotes",
+                         name->place, name->name);
+  }
+  const rlh_module *module = rlh_module_load(arena, name->text, name->folder, kind, error);
+  if (!module) {
+    g_prefix_error(error, "%s: ", name->place);
+    return FALSE;
+  }
+  *instance = (rlh_instance){module, rlh_allocate(arena, module->plugin->header.self_size)};
+  rlh_params_default(module->plugin->header.params, instance->self);
+  return TRUE;
+}
+
+rlh_setting *rlh_instance_name(rlh_arena *arena, const rlh_instance *instance,
+                               const rlh_setting *name) {
+  rlh_setting *resolved = rlh_setting_copy(arena, name);
+  resolved->text = strchr(name->text, '/') ? instance->module->path : name->text;
+  return resolved;
+}
+
+/* The keys of a table, and `plugin`. */
+static const char *const *keys_of(rlh_arena *arena, const rlh_param *params) {
+  GPtrArray *keys = g_ptr_array_new();
+  RLH_FOR_EACH_PARAM(param, params) { g_ptr_array_add(keys, (char *)param->name); }
+  g_ptr_array_add(keys, "plugin");
+  g_ptr_array_add(keys, NULL);
+  return rlh_adopt(arena, g_ptr_array_free(keys, FALSE), g_free);
+}
+
+gboolean rlh_instance_from_group(rlh_arena *arena, rlh_instance *instance, uint32_t kind,
+                                 const rlh_setting *group, const rlh_param *option_params,
+                                 void *options, GError **error) {
+  const rlh_setting *name = rlh_setting_get(group, "plugin");
+  if (!name) {
+    /* An unknown key is the better message if `plugin` was misspelt. */
+    const char *const wanted[] = {"plugin", NULL};
+    const rlh_setting *only = rlh_setting_child(group, 1) ? NULL : rlh_setting_child(group, 0);
+    return (only && only->name && !rlh_params_read(arena, NULL, NULL, group, wanted, error))
+               ? FALSE
+               : rlh_bad_input(error, "%s: the %s needs a group with the key plugin, as in "
+                               "{ plugin = \"NAME\"; }", group->place, rlh_kind_name(kind));
+  }
+  if (!rlh_instance_load(arena, instance, kind, name, error)) {
+    return FALSE;
+  }
+  const rlh_param *params = instance->module->plugin->header.params;
+  rlh_params_default(option_params, options);
+  if (!rlh_params_read(arena, params, instance->self, group, keys_of(arena, option_params), error) ||
+      !rlh_params_read(arena, option_params, options, group, keys_of(arena, params), error)) {
+    return FALSE;
+  }
+  instance->resolved = rlh_setting_new(arena, RLH_SETTING_GROUP, group->name);
+  rlh_setting_put(instance->resolved, rlh_instance_name(arena, instance, name));
+  rlh_params_write(arena, option_params, options, instance->resolved);
+  rlh_params_write(arena, params, instance->self, instance->resolved);
+  return TRUE;
+}

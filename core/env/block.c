@@ -1,0 +1,221 @@
+#include "env/block.h"
+
+#include "base/error.h"
+#include "base/vector.h"
+#include "policy/policy.h"
+
+static void destroy_copies(void *data) {
+  rlh_block *block = data;
+  if (block->env->plugin->destroy) {
+    block->env->plugin->destroy(block->env->model, &block->copies);
+  }
+}
+
+rlh_block *rlh_block_new(rlh_arena *arena, const rlh_simulator *env, uint32_t first, uint32_t count,
+                         GError **error) {
+  const rlh_spec *spec = &env->spec;
+  size_t rows = count;
+  rlh_block *block = rlh_new(arena, rlh_block, 1);
+  block->env = env;
+  block->first = first;
+  block->actions = rlh_new(arena, float, rows * spec->actions.count);
+  block->episodes = rlh_new(arena, uint64_t, rows);
+  block->lengths = rlh_new(arena, uint32_t, rows);
+  block->totals = rlh_new(arena, double, rows *rlh_totals_count(spec));
+  block->copies = (rlh_copies){
+      .count = count,
+      .states = rlh_allocate(arena, rows * env->plugin->state_size),
+      .rngs = rlh_new(arena, rlh_rng, rows),
+      .actions = block->actions,
+      .observations = rlh_observations_new(arena, rows, spec->observations),
+      .rewards = rlh_new(arena, float, rows),
+      .costs = rlh_new(arena, float, rows * spec->costs.count),
+      .infos = rlh_new(arena, float, rows * spec->infos.count),
+      .endings = rlh_new(arena, uint8_t, rows),
+      .spec = spec,
+      .error = &block->failure,
+  };
+  rlh_fail(&block->failure, "it failed, and gave no reason");
+  if (env->plugin->create && env->plugin->create(env->model, &block->copies) != RLH_OK) {
+    (void)rlh_failure(error, "env %s: %s", spec->name, block->failure.message);
+    return NULL;
+  }
+  return rlh_adopt(arena, block, destroy_copies);
+}
+
+static void *state_of(const rlh_block *block, size_t copy) {
+  return (char *)block->copies.states + copy * block->env->plugin->state_size;
+}
+
+static void transfer_states(void *data, void *bytes, gboolean saving) {
+  const rlh_block *block = data;
+  const rlh_env *plugin = block->env->plugin;
+  size_t size = plugin->saved_size(block->env->model);
+  for (size_t copy = 0; copy < block->copies.count; copy++) {
+    if (saving) {
+      plugin->save(block->env->model, state_of(block, copy), (char *)bytes + copy * size);
+    } else {
+      plugin->load(block->env->model, state_of(block, copy), (char *)bytes + copy * size);
+    }
+  }
+}
+
+gboolean rlh_block_keep(rlh_block *block, rlh_state *state) {
+  const rlh_env *plugin = block->env->plugin;
+  const rlh_spec *spec = &block->env->spec;
+  size_t rows = block->copies.count;
+  uint32_t id = block->first;
+  rlh_state_add(state, block->episodes, rows * sizeof(uint64_t), "env.%u.episodes", id);
+  if (!plugin->create) {
+    rlh_state_add(state, block->copies.states, rows * plugin->state_size, "env.%u.states", id);
+  } else if (plugin->saved_size && plugin->saved_size(block->env->model) > 0) {
+    size_t bytes = rows * plugin->saved_size(block->env->model);
+    rlh_state_add(state, NULL, bytes, "env.%u.states", id);
+    rlh_state_transfer(state, transfer_states, block);
+  } else {
+    return FALSE;
+  }
+  rlh_state_add(state, block->copies.rngs, rows * sizeof(rlh_rng), "env.%u.streams", id);
+  rlh_state_add(state, block->copies.observations, rows * spec->observations.count * sizeof(float),
+                "env.%u.observations", id);
+  rlh_state_add(state, block->lengths, rows * sizeof(uint32_t), "env.%u.lengths", id);
+  rlh_state_add(state, block->totals, rows * rlh_totals_count(spec) * sizeof(double),
+                "env.%u.totals", id);
+  return TRUE;
+}
+
+static rlh_copies part_of(const rlh_block *block, size_t first, uint32_t count) {
+  const rlh_spec *spec = &block->env->spec;
+  rlh_copies part = block->copies;
+  part.count = count;
+  part.states = state_of(block, first);
+  part.rngs += first;
+  part.actions += first * spec->actions.count;
+  part.observations += first * spec->observations.count;
+  part.rewards += first;
+  part.costs += first * spec->costs.count;
+  part.infos += first * spec->infos.count;
+  part.endings += first;
+  return part;
+}
+
+/* Fails with the block's message, naming where it happened. Steps count from 0, as in a trace. */
+static gboolean blame(const rlh_block *block, size_t copy, gboolean stepping, GError **error) {
+  g_autofree char *when =
+      stepping ? g_strdup_printf("step %u", block->lengths[copy]) : g_strdup("reset");
+  return rlh_failure(error, "env %zu (%s), episode %" G_GUINT64_FORMAT ", %s: %s",
+                     block->first + copy, block->env->spec.name, block->episodes[copy], when,
+                     block->failure.message);
+}
+
+static inline gboolean all_finite(const float *values, size_t count) {
+  int faults = 0;
+  for (size_t i = 0; i < count; i++) {
+    faults |= !(fabsf(values[i]) <= G_MAXFLOAT);
+  }
+  return !faults;
+}
+
+/* Finds the value that is not finite among the rows of `part`, if it is in these channels. */
+static gboolean find_fault(rlh_copies *part, const float *values, rlh_channels channels,
+                           const char *what) {
+  for (size_t i = 0; i < (size_t)part->count * channels.count; i++) {
+    if (!isfinite(values[i])) {
+      part->failed = i / channels.count;
+      return rlh_fail(part->error, "%s '%s' is %s", what, channels.items[i % channels.count].name,
+                      isnan(values[i]) ? "NaN" : "infinite");
+    }
+  }
+  return FALSE;
+}
+
+gboolean rlh_block_reset(rlh_block *block, uint32_t copy, uint64_t episode, rlh_rng rng,
+                         uint32_t scenario, GError **error) {
+  const rlh_simulator *env = block->env;
+  rlh_copies part = part_of(block, copy, 1);
+  size_t totals = rlh_totals_count(&env->spec);
+  memset(block->totals + copy * totals, 0, totals * sizeof(double));
+  block->episodes[copy] = episode;
+  block->lengths[copy] = 0;
+  *part.rngs = rng;
+  if (!env->plugin->create) {
+    memset(part.states, 0, env->plugin->state_size);
+  }
+  if (env->spec.scenarios) {
+    env->plugin->choose(env->model, part.states, scenario);
+  }
+  if (env->plugin->reset(env->model, &part) != RLH_OK ||
+      find_fault(&part, part.observations, env->spec.observations, "observation")) {
+    return blame(block, copy, FALSE, error);
+  }
+  return TRUE;
+}
+
+static inline void add_step(rlh_block *block, size_t copy) {
+  const rlh_spec *spec = &block->env->spec;
+  double *totals = block->totals + copy * rlh_totals_count(spec);
+  *totals++ += block->copies.rewards[copy];
+  for (size_t k = 0; k < spec->costs.count; k++) {
+    *totals++ += block->copies.costs[copy * spec->costs.count + k];
+  }
+  for (size_t k = 0; k < spec->infos.count; k++) {
+    double value = block->copies.infos[copy * spec->infos.count + k];
+    uint32_t reduce = spec->infos.items[k].reduce;
+    if (reduce == RLH_MEAN || reduce == RLH_SUM) {
+      totals[k] += value;
+    } else if (reduce == RLH_LAST || block->lengths[copy] == 0) {
+      totals[k] = value;
+    } else {
+      totals[k] = reduce == RLH_MIN ? MIN(totals[k], value) : MAX(totals[k], value);
+    }
+  }
+}
+
+RLH_VECTORISED gboolean rlh_block_step(rlh_block *block, uint32_t first, uint32_t count,
+                                       GError **error) {
+  static const rlh_channel reward = {.name = "reward"};
+  const rlh_spec *spec = &block->env->spec;
+  rlh_copies part = part_of(block, first, count);
+  if (block->env->plugin->step(block->env->model, &part) != RLH_OK) {
+    return blame(block, first + MIN(part.failed, count - 1), TRUE, error);
+  }
+  if (!all_finite(part.observations, (size_t)count * spec->observations.count) ||
+      !all_finite(part.rewards, count) ||
+      !all_finite(part.costs, (size_t)count * spec->costs.count)) {
+    (void)(find_fault(&part, part.observations, spec->observations, "observation") ||
+           find_fault(&part, part.rewards, (rlh_channels){1, &reward}, "channel") ||
+           find_fault(&part, part.costs, spec->costs, "cost"));
+    return blame(block, first + part.failed, TRUE, error);
+  }
+  for (size_t copy = first; copy < first + count; copy++) {
+    add_step(block, copy);
+    uint8_t *ending = &block->copies.endings[copy];
+    gboolean out_of_time = ++block->lengths[copy] == spec->max_steps;
+    if (*ending & RLH_TERMINATED || (out_of_time && spec->fixed_length)) {
+      *ending = RLH_TERMINATED;
+    } else if (*ending || out_of_time) {
+      *ending = RLH_TRUNCATED;
+    }
+  }
+  return TRUE;
+}
+
+rlh_episode rlh_block_episode(const rlh_block *block, uint32_t copy, double *totals) {
+  const rlh_spec *spec = &block->env->spec;
+  size_t count = rlh_totals_count(spec);
+  memcpy(totals, block->totals + copy * count, count * sizeof(double));
+  double *infos = totals + 1 + spec->costs.count;
+  for (size_t k = 0; k < spec->infos.count; k++) {
+    infos[k] /= spec->infos.items[k].reduce == RLH_MEAN ? block->lengths[copy] : 1;
+  }
+  return (rlh_episode){block->first + copy, block->lengths[copy], totals[0], totals + 1, infos};
+}
+
+double rlh_constraint_total(const rlh_constraint *constraint, const rlh_spec *spec,
+                            const double *costs) {
+  double total = 0;
+  for (size_t k = 0; k < spec->costs.count; k++) {
+    total += constraint->weights[k] * costs[k];
+  }
+  return total;
+}

@@ -1,0 +1,176 @@
+#include "env/env.h"
+
+#include "base/error.h"
+#include "config/instance.h"
+#include "config/params.h"
+#include "table/table.h"
+
+#include <fenv.h>
+
+const rlh_param rlh_env_option_params[] = {
+    RLH_INT(rlh_env_options, max_steps, 0, 0, 1e9, "the time limit; 0 keeps the env's own"),
+    {0}};
+
+typedef struct {
+  rlh_setup public;
+  rlh_arena *arena;
+} setup_services;
+
+static void *allocate(rlh_setup *setup, size_t bytes) {
+  return rlh_allocate(((setup_services *)setup)->arena, bytes);
+}
+
+static const rlh_table *read_table(rlh_setup *setup, const rlh_table_request *request) {
+  g_autoptr(GError) error = NULL;
+  const rlh_table *table = rlh_table_read(((setup_services *)setup)->arena, request, &error);
+  if (!table) {
+    rlh_fail(setup->error, "%s", error->message);
+  }
+  return table;
+}
+
+static rlh_channels counted(const rlh_channel *items) {
+  rlh_channels channels = {0, items};
+  while (items && items[channels.count].name) {
+    channels.count++;
+  }
+  return channels;
+}
+
+static gboolean check_names(rlh_channels channels, const char *what, GError **error) {
+  if (channels.count > RLH_MAX_CHANNELS) {
+    return rlh_bad_input(error, "it has %u %ss, and the limit is %d", channels.count, what,
+                         RLH_MAX_CHANNELS);
+  }
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  for (uint32_t i = 0; i < channels.count; i++) {
+    const char *name = channels.items[i].name;
+    if (!name || !name[0] || !g_utf8_validate(name, -1, NULL)) {
+      return rlh_bad_input(error, "%s %u needs a name, in UTF-8", what, i);
+    }
+    if (!g_hash_table_add(seen, (void *)name)) {
+      return rlh_bad_input(error, "it has two %ss named '%s'", what, name);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean check_spec(const rlh_simulator *env, GError **error) {
+  const rlh_spec *spec = &env->spec;
+  if (!env->plugin->reset || !env->plugin->step) {
+    return rlh_bad_input(error, "it lacks a reset or a step function");
+  }
+  if (spec->observations.count == 0 || spec->actions.count == 0) {
+    return rlh_bad_input(error, "it needs at least one observation and one action");
+  }
+  if (spec->scenarios && !env->plugin->choose) {
+    return rlh_bad_input(error, "it has scenarios, but no function to choose one");
+  }
+  if (spec->fixed_length && !spec->max_steps) {
+    return rlh_bad_input(error, "it declares fixed_length without max_steps");
+  }
+  if (!check_names(spec->observations, "observation", error) ||
+      !check_names(spec->actions, "action", error) || !check_names(spec->costs, "cost", error) ||
+      !check_names(spec->infos, "info", error)) {
+    return FALSE;
+  }
+  uint64_t choices = 0;
+  for (uint32_t i = 0; i < spec->actions.count; i++) {
+    const rlh_channel *action = &spec->actions.items[i];
+    if (!action->choices && !(action->low <= action->high)) {
+      return rlh_bad_input(error, "action '%s' has its low bound above its high one", action->name);
+    }
+    choices += action->choices;
+  }
+  return choices <= RLH_MAX_CHANNELS ||
+         rlh_bad_input(error, "its actions have over %d choices, the limit", RLH_MAX_CHANNELS);
+}
+
+static void tear_down(void *data) {
+  rlh_simulator *env = data;
+  if (env->plugin->teardown) {
+    env->plugin->teardown(env->model);
+  }
+}
+
+static gboolean set_up(rlh_arena *arena, rlh_simulator *env, GError **error) {
+  const rlh_env *plugin = env->plugin;
+  env->spec = (rlh_spec){.name = plugin->name,
+                         .observations = counted(plugin->observations),
+                         .actions = counted(plugin->actions),
+                         .costs = counted(plugin->costs),
+                         .infos = counted(plugin->infos),
+                         .max_steps = plugin->max_steps,
+                         .fixed_length = plugin->fixed_length,
+                         .slow = plugin->slow};
+  if (!plugin->setup) {
+    return TRUE;
+  }
+  rlh_error failure = {"its setup failed"};
+  setup_services services = {{sizeof(rlh_setup), &env->spec, &failure, allocate, read_table}, arena};
+  int status = plugin->setup(env->model, &services.public);
+  fesetenv(FE_DFL_ENV); /* it may have loaded libraries of its own */
+  rlh_adopt(arena, env, tear_down);
+  return status == RLH_OK || rlh_bad_input(error, "%s", failure.message);
+}
+
+rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GError **error) {
+  rlh_env_options options = {0};
+  rlh_instance instance;
+  if (!rlh_instance_from_group(arena, &instance, RLH_KIND_ENV, group, rlh_env_option_params,
+                               &options, error)) {
+    return NULL;
+  }
+  rlh_simulator *env = rlh_new(arena, rlh_simulator, 1);
+  *env = (rlh_simulator){.module = instance.module,
+                         .plugin = (const rlh_env *)instance.module->plugin,
+                         .model = instance.self,
+                         .resolved = instance.resolved};
+  if (!set_up(arena, env, error) || !check_spec(env, error)) {
+    g_prefix_error(error, "env %s: ", env->plugin->name);
+    return NULL;
+  }
+  uint32_t limit = (uint32_t)options.max_steps;
+  if (limit && !(env->spec.fixed_length && limit >= env->spec.max_steps)) {
+    env->spec.max_steps = limit;
+    env->spec.fixed_length = FALSE;
+  }
+  return env;
+}
+
+int rlh_channel_index(rlh_channels channels, const char *name) {
+  for (uint32_t i = 0; i < channels.count; i++) {
+    if (g_str_equal(channels.items[i].name, name)) {
+      return (int)i;
+    }
+  }
+  return -1;
+}
+
+const char **rlh_channel_names(rlh_arena *arena, rlh_channels channels) {
+  const char **names = rlh_new(arena, const char *, channels.count + 1);
+  for (uint32_t i = 0; i < channels.count; i++) {
+    names[i] = channels.items[i].name;
+  }
+  return names;
+}
+
+gboolean rlh_channels_match(rlh_channels given, rlh_channels wanted, const char *what,
+                            const char *owner, GError **error) {
+  if (given.count != wanted.count) {
+    return rlh_bad_input(error, "%s has %u %ss, and the env has %u", owner, given.count, what,
+                         wanted.count);
+  }
+  for (uint32_t i = 0; i < given.count; i++) {
+    const rlh_channel *own = &given.items[i];
+    if (!g_str_equal(own->name, wanted.items[i].name)) {
+      return rlh_bad_input(error, "%s has the %s '%s' where the env has '%s'", owner, what,
+                           own->name, wanted.items[i].name);
+    }
+    if (own->choices != wanted.items[i].choices) {
+      return rlh_bad_input(error, "%s has %u choices for the %s '%s', and the env has %u", owner,
+                           own->choices, what, own->name, wanted.items[i].choices);
+    }
+  }
+  return TRUE;
+}

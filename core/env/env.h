@@ -1,0 +1,40 @@
+/* An env plugin with its parameters set and its data loaded: the model that all copies share. */
+#ifndef RLH_ENV_ENV_H
+#define RLH_ENV_ENV_H
+
+#include "config/setting.h"
+#include "loader/loader.h"
+
+#include <rlhost/env.h>
+
+enum { RLH_MAX_CHANNELS = 65536 };
+
+/* The keys of a config's `env` group that the host reads, whatever the plugin. */
+typedef struct {
+  int32_t max_steps;
+} rlh_env_options;
+extern const rlh_param rlh_env_option_params[];
+
+typedef struct {
+  const rlh_module *module;
+  const rlh_env *plugin;
+  void *model;
+  rlh_spec spec;
+  rlh_setting *resolved; /* the `env` group, with every setting spelt out */
+} rlh_simulator;
+
+/* From a config's `env` group. */
+rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GError **error);
+
+/* The index of the channel with this name, or -1. */
+int rlh_channel_index(rlh_channels channels, const char *name);
+
+/* The names, ending with NULL. */
+const char **rlh_channel_names(rlh_arena *arena, rlh_channels channels);
+
+/* Fails, naming the first difference, unless two lists have the same names and kinds. `what` is the
+ * kind of channel, and `owner` is what has `given`. */
+gboolean rlh_channels_match(rlh_channels given, rlh_channels wanted, const char *what,
+                            const char *owner, GError **error);
+
+#endif

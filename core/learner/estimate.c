@@ -1,0 +1,195 @@
+#include "learner/estimate.h"
+
+#include "base/vector.h"
+
+/* The weight of the latest batch in a critic's normaliser. */
+static const double recency = 0.1;
+
+struct rlh_estimator {
+  const rlh_rollout *rollout;
+  const rlh_constraint *constraints;
+  rlh_estimates estimates;
+  rlh_estimate *signals;
+  /* Each is [signal][sample]. On the way, `returns` holds the values, and `advantages` the values
+   * of the next observations. */
+  float *advantages;
+  float *returns;
+  rlh_moments *moments; /* [block][signal], of the advantages and of the returns */
+
+  const rlh_net *critic;
+  float gamma;
+  float lambda;
+};
+
+rlh_estimator *rlh_estimator_new(rlh_arena *arena, const rlh_rollout *rollout,
+                                 const rlh_constraint *constraints, uint32_t constraint_count) {
+  size_t count = 1 + constraint_count;
+  rlh_estimator *estimator = rlh_new(arena, rlh_estimator, 1);
+  *estimator = (rlh_estimator){
+      .rollout = rollout,
+      .constraints = constraints,
+      .signals = rlh_new(arena, rlh_estimate, count),
+      .advantages = rlh_new(arena, float, count * rollout->capacity),
+      .returns = rlh_new(arena, float, count * rollout->capacity),
+      .moments = rlh_new(arena, rlh_moments, 2 * count * rollout->layout->blocks),
+  };
+  estimator->estimates = (rlh_estimates){count, estimator->signals};
+  for (size_t s = 0; s < count; s++) {
+    estimator->signals[s].advantages = estimator->advantages + s * rollout->capacity;
+    estimator->signals[s].returns = estimator->returns + s * rollout->capacity;
+  }
+  return estimator;
+}
+
+/* Zero for a signal that has only ever been zero, whose value is then exact. */
+static float scale_of(rlh_moments returns) {
+  return (float)fmax(sqrt(returns.variance), 0.01 * fabs(returns.mean));
+}
+
+static void evaluate(const rlh_estimator *estimator, uint32_t thread, const float *observations,
+                     const uint32_t *samples, uint32_t rows, float *values) {
+  rlh_workspace *workspace = estimator->critic->workspaces[thread];
+  rlh_policy_load(estimator->rollout->policy, workspace, observations, samples, rows);
+  const float *outputs = rlh_forward(workspace, rows);
+  for (size_t s = 0; s < estimator->estimates.count; s++) {
+    float shift = (float)estimator->critic->returns[s].mean;
+    float scale = scale_of(estimator->critic->returns[s]);
+    for (size_t row = 0; row < rows; row++) {
+      values[s * estimator->rollout->capacity + samples[row]] =
+          shift + scale * outputs[s * RLH_TILE + row];
+    }
+  }
+}
+
+/* Values every observation, and every final one from which an episode would have gone on. */
+static void evaluate_lane(const rlh_estimator *estimator, const rlh_lane *lane, uint32_t thread) {
+  const rlh_rollout *rollout = estimator->rollout;
+  uint32_t samples[RLH_TILE];
+  uint32_t finals[RLH_TILE];
+  uint32_t count = 0;
+  uint32_t final_count = 0;
+  for (uint32_t sample = lane->first_sample, left = lane->samples; left-- > 0; sample++) {
+    samples[count++] = sample;
+    if (rollout->endings[sample] == RLH_TRUNCATED ||
+        (rollout->endings[sample] == RLH_CONTINUE && left < lane->envs)) {
+      finals[final_count++] = sample;
+    }
+    if (count == RLH_TILE || left == 0) {
+      evaluate(estimator, thread, rollout->observations, samples, count, estimator->returns);
+      count = 0;
+    }
+    if (final_count == RLH_TILE || (left == 0 && final_count > 0)) {
+      evaluate(estimator, thread, rollout->final_observations, finals, final_count,
+               estimator->advantages);
+      final_count = 0;
+    }
+  }
+}
+
+static inline float signal_at(const rlh_estimator *estimator, size_t signal, size_t sample) {
+  const rlh_rollout *rollout = estimator->rollout;
+  if (signal == 0) {
+    return rollout->rewards[sample];
+  }
+  size_t count = rollout->env->spec.costs.count;
+  double total = 0;
+  for (size_t k = 0; k < count; k++) {
+    total += estimator->constraints[signal - 1].weights[k] * rollout->costs[sample * count + k];
+  }
+  return (float)total;
+}
+
+RLH_VECTORISED static void look_back(const rlh_estimator *estimator, const rlh_lane *lane,
+                                     size_t signal, float *advantages, float *values) {
+  size_t end = lane->first_sample + lane->samples;
+  for (size_t sample = end; sample-- > lane->first_sample;) {
+    uint8_t ending = estimator->rollout->endings[sample];
+    size_t next = sample + lane->envs;
+    float future = ending == RLH_TERMINATED ? 0 : advantages[sample];
+    if (ending == RLH_CONTINUE && next < end) {
+      future = values[next] + estimator->lambda * advantages[next];
+    }
+    advantages[sample] =
+        signal_at(estimator, signal, sample) + estimator->gamma * future - values[sample];
+  }
+  for (size_t sample = lane->first_sample; sample < end; sample++) {
+    values[sample] += advantages[sample];
+  }
+}
+
+/* A partner's advantage is a baseline that knows the scenario's future. With mirrored noise the
+ * difference counts each action's effect twice, so it is halved. */
+static void compare_partners(const rlh_rollout *rollout, const rlh_lane *lane, float *advantages) {
+  float share = rollout->layout->mirrored ? 0.5f : 1;
+  for (size_t sample = lane->first_sample; sample < lane->first_sample + lane->samples; sample++) {
+    if (rollout->in_step[sample]) {
+      advantages[sample] = share * (advantages[sample] - advantages[sample + 1]);
+      advantages[sample + 1] = -advantages[sample];
+    }
+  }
+}
+
+static void estimate_lane(void *context, uint32_t piece, uint32_t thread) {
+  const rlh_estimator *estimator = context;
+  const rlh_rollout *rollout = estimator->rollout;
+  const rlh_lane *lane = &rollout->lanes[piece];
+  evaluate_lane(estimator, lane, thread);
+  for (size_t s = 0; s < estimator->estimates.count; s++) {
+    float *advantages = estimator->advantages + s * rollout->capacity;
+    float *returns = estimator->returns + s * rollout->capacity;
+    look_back(estimator, lane, s, advantages, returns);
+    if (rollout->layout->paired) {
+      compare_partners(rollout, lane, advantages);
+    }
+    rlh_moments *moments = estimator->moments + 2 * ((size_t)piece * estimator->estimates.count + s);
+    moments[0] = rlh_moments_of(advantages + lane->first_sample, lane->samples, 1);
+    moments[1] = rlh_moments_of(returns + lane->first_sample, lane->samples, 1);
+  }
+}
+
+/* Follows the returns, and adjusts the critic's last layer so that its values stay as they were
+ * (van Hasselt et al. 2016). Weights are never scaled up, lest a cost that dies away take them to
+ * infinity. */
+static void follow_returns(rlh_net *critic, size_t signal, rlh_moments latest) {
+  rlh_moments old = critic->returns[signal];
+  latest.count = recency;
+  old.count = old.count > 0 ? 1 - recency : 0;
+  rlh_moments now = critic->returns[signal] = rlh_moments_merge(old, latest);
+  if (old.count == 0 || scale_of(now) == 0) {
+    return;
+  }
+  rlh_network *network = critic->network;
+  const rlh_layer *last = &network->layers[network->hidden_count];
+  float ratio = fminf(scale_of(old) / scale_of(now), 1);
+  float *weights = network->parameters + rlh_network_weight(network, network->hidden_count, signal, 0);
+  for (size_t i = 0; i < last->inputs; i++) {
+    weights[i] *= ratio;
+  }
+  float *bias = network->parameters + last->bias + signal;
+  *bias = *bias * ratio + (float)(old.mean - now.mean) / scale_of(now);
+}
+
+const rlh_estimates *rlh_estimate_signals(rlh_estimator *estimator, rlh_net *critic, double gamma,
+                                          double lambda) {
+  const rlh_rollout *rollout = estimator->rollout;
+  estimator->critic = critic;
+  estimator->gamma = (float)gamma;
+  estimator->lambda = (float)lambda;
+  rlh_pool_run(rollout->pool, rollout->layout->blocks, estimate_lane, estimator);
+
+  size_t count = estimator->estimates.count;
+  for (size_t s = 0; s < count; s++) {
+    rlh_moments advantages = {0};
+    rlh_moments returns = {0};
+    for (size_t b = 0; b < rollout->layout->blocks; b++) {
+      advantages = rlh_moments_merge(advantages, estimator->moments[2 * (b * count + s)]);
+      returns = rlh_moments_merge(returns, estimator->moments[2 * (b * count + s) + 1]);
+    }
+    follow_returns(critic, s, returns);
+    estimator->signals[s].mean = (float)advantages.mean;
+    estimator->signals[s].deviation = (float)sqrt(advantages.variance);
+    estimator->signals[s].shift = (float)critic->returns[s].mean;
+    estimator->signals[s].scale = scale_of(critic->returns[s]);
+  }
+  return &estimator->estimates;
+}

@@ -1,0 +1,210 @@
+#include "learner/learner.h"
+
+#include "base/error.h"
+#include "base/seed.h"
+#include "learner/totals.h"
+#include "rollout/normaliser.h"
+
+static rlh_learner *learner_of(const rlh_host *host) { return (rlh_learner *)host; }
+
+static void *state(const rlh_host *host, const char *name, size_t bytes) {
+  return rlh_state_add(learner_of(host)->state, NULL, bytes, "algo.%s", name);
+}
+
+static void *scratch(const rlh_host *host, size_t bytes) {
+  return rlh_allocate(learner_of(host)->arena, bytes);
+}
+
+static double *metric(const rlh_host *host, const char *name, const char *suffix) {
+  g_autofree char *whole = g_strconcat(name, suffix, NULL);
+  g_autofree char *tag = g_strconcat("train/", whole, NULL);
+  return rlh_metrics_add(learner_of(host)->metrics, whole, tag);
+}
+
+static rlh_net *add_net(rlh_learner *learner, rlh_network *network, const char *name) {
+  rlh_network_randomise(network,
+                        rlh_stream(learner->plan->seed, RLH_SEED_WEIGHTS, learner->networks++, 0));
+  return rlh_net_new(learner->arena, learner->state, network,
+                     rlh_pool_threads(learner->rollout->pool), name);
+}
+
+static rlh_net *critic(const rlh_host *host, const char *name) {
+  rlh_learner *learner = learner_of(host);
+  uint32_t signals = 1 + host->constraint_count;
+  rlh_network *network = rlh_network_new(learner->arena, host->spec->observations.count,
+                                         host->layout->hidden, signals, 0, host->layout->activation);
+  rlh_network_keep(network, learner->state, name);
+  rlh_net *net = add_net(learner, network, name);
+  net->returns = rlh_state_new_array(learner->state, rlh_moments, signals, "%s.returns", name);
+  return net;
+}
+
+static size_t parameter_count(const rlh_net *net) { return net->network->size; }
+
+static const float *parameters(const rlh_net *net) { return net->network->parameters; }
+
+static void set_parameters(rlh_net *net, const float *values) {
+  rlh_network_set(net->network, values);
+}
+
+static void set_noise(rlh_learner *learner, double progress) {
+  float log_deviation = (float)log(rlh_schedule_at(learner->host.layout->noise, progress));
+  for (uint32_t a = 0; a < learner->policy->actions.count; a++) {
+    rlh_policy_log_deviations(learner->policy)[a] = log_deviation;
+  }
+}
+
+/* Over the continuous actions; NAN if there are none. */
+static double mean_noise(const rlh_policy *policy) {
+  double sum = 0;
+  double count = 0;
+  for (uint32_t a = 0; a < policy->actions.count; a++) {
+    if (!policy->actions.items[a].choices) {
+      sum += expf(rlh_policy_log_deviations(policy)[a]);
+      count++;
+    }
+  }
+  return count > 0 ? sum / count : NAN;
+}
+
+static const rlh_batch *collect(const rlh_host *host) {
+  rlh_learner *learner = learner_of(host);
+  if (!host->layout->learn_noise) {
+    set_noise(learner, host->progress);
+  }
+  if (learner->error || !rlh_rollout_collect(learner->rollout, &learner->error)) {
+    return NULL;
+  }
+  learner->batch.episode_length =
+      rlh_estimate_totals(learner->rollout, host->constraints, host->constraint_count,
+                          learner->seen_length, learner->totals);
+  for (uint32_t i = 0; i < host->constraint_count; i++) {
+    *learner->total_metrics[i] = learner->totals[i];
+  }
+  *learner->noise_metric = mean_noise(learner->policy);
+  return &learner->batch;
+}
+
+static const rlh_estimates *estimate(const rlh_host *host, rlh_net *net, double gamma,
+                                     double lambda) {
+  return rlh_estimate_signals(learner_of(host)->estimator, net, gamma, lambda);
+}
+
+static void shuffle(const rlh_host *host) { rlh_shuffle(learner_of(host)->passes); }
+
+static void pass(const rlh_host *host, uint32_t part, uint32_t parts, const rlh_job *jobs,
+                 uint32_t job_count) {
+  rlh_pass(learner_of(host)->passes, part, parts, jobs, job_count);
+}
+
+static const rlh_algo *algo_of(const rlh_learner *learner) {
+  return (const rlh_algo *)learner->plan->algo.module->plugin;
+}
+
+static void destroy_algo(void *data) {
+  const rlh_learner *learner = data;
+  if (algo_of(learner)->destroy) {
+    algo_of(learner)->destroy(learner->plan->algo.self);
+  }
+}
+
+static void start_policy(rlh_learner *learner) {
+  const rlh_plan *plan = learner->plan;
+  learner->host.actor = add_net(learner, learner->policy->network, "policy");
+  rlh_policy_keep(learner->policy, learner->state, "policy");
+  set_noise(learner, 0);
+  if (!plan->layout.normalise) {
+    learner->policy->clip = G_MAXFLOAT;
+  }
+  if (plan->warm_policy) {
+    /* The old normaliser counts as much as this whole run, so that it moves slowly. */
+    rlh_policy_copy(learner->policy, plan->warm_policy);
+    rlh_normaliser_recall(learner->policy, (double)plan->steps, learner->rollout->seen);
+  }
+}
+
+static void offer_services(rlh_learner *learner) {
+  const rlh_rollout *rollout = learner->rollout;
+  rlh_host *host = &learner->host;
+  *host = rlh_plan_problem(learner->plan);
+  host->error = &learner->failure;
+  host->state = state;
+  host->scratch = scratch;
+  host->metric = metric;
+  host->critic = critic;
+  host->parameter_count = parameter_count;
+  host->parameters = parameters;
+  host->set_parameters = set_parameters;
+  host->collect = collect;
+  host->estimate = estimate;
+  host->shuffle = shuffle;
+  host->pass = pass;
+  start_policy(learner);
+
+  learner->passes = rlh_passes_new(learner->arena, learner->state, rollout, host->actor);
+  learner->estimator =
+      rlh_estimator_new(learner->arena, rollout, host->constraints, host->constraint_count);
+  learner->seen_length = rlh_state_new_array(learner->state, double, 1, "episode_length");
+  learner->totals = rlh_new(learner->arena, double, host->constraint_count);
+  learner->total_metrics = rlh_new(learner->arena, double *, host->constraint_count);
+  for (uint32_t i = 0; i < host->constraint_count; i++) {
+    learner->total_metrics[i] = metric(host, "constraint_", host->constraints[i].name);
+  }
+  learner->noise_metric = metric(host, "std", "");
+  learner->batch = (rlh_batch){.count = host->layout->envs * host->layout->steps,
+                               .observations = rollout->observations,
+                               .final_observations = rollout->final_observations,
+                               .draws = rollout->draws,
+                               .log_probabilities = rollout->log_probabilities,
+                               .rewards = rollout->rewards,
+                               .costs = rollout->costs,
+                               .endings = rollout->endings,
+                               .totals = learner->totals};
+}
+
+rlh_learner *rlh_learner_new(rlh_arena *arena, rlh_state *run_state, rlh_pool *pool,
+                             rlh_metrics *metrics, const rlh_plan *plan, GError **error) {
+  const rlh_spec *spec = &plan->env->spec;
+  rlh_learner *learner = rlh_new(arena, rlh_learner, 1);
+  *learner = (rlh_learner){.arena = arena, .state = run_state, .metrics = metrics, .plan = plan};
+  learner->policy = rlh_policy_new(arena, spec->observations, spec->actions, plan->layout.hidden,
+                                   plan->layout.activation);
+  learner->rollout = rlh_rollout_new(arena, run_state, pool, plan->env, &plan->layout,
+                                     learner->policy, plan->seed, error);
+  if (!learner->rollout) {
+    return NULL;
+  }
+  offer_services(learner);
+  const rlh_algo *algo = algo_of(learner);
+  rlh_fail(&learner->failure, "it failed, and gave no reason");
+  int status = algo->create && algo->iterate
+                   ? algo->create(plan->algo.self, &learner->host)
+                   : rlh_fail(&learner->failure, "it lacks a create or an iterate function");
+  rlh_adopt(arena, learner, destroy_algo);
+  if (status != RLH_OK) {
+    (void)rlh_bad_input(error, "%s cannot run this config: %s", algo->name,
+                        learner->failure.message);
+    return NULL;
+  }
+  return learner;
+}
+
+uint64_t rlh_learner_steps(const rlh_learner *learner) {
+  return *learner->rollout->count * learner->batch.count;
+}
+
+gboolean rlh_learner_iterate(rlh_learner *learner, GError **error) {
+  const rlh_algo *algo = algo_of(learner);
+  uint64_t before = rlh_learner_steps(learner);
+  learner->host.progress = (double)before / (double)learner->plan->steps;
+  int status = algo->iterate(learner->plan->algo.self, &learner->host);
+  if (learner->error) {
+    g_propagate_error(error, g_steal_pointer(&learner->error));
+    return FALSE;
+  }
+  if (status != RLH_OK) {
+    return rlh_failure(error, "%s: %s", algo->name, learner->failure.message);
+  }
+  return rlh_learner_steps(learner) == before + learner->batch.count ||
+         rlh_failure(error, "%s: an iteration must collect exactly once", algo->name);
+}

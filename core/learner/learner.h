@@ -1,0 +1,38 @@
+/* An algorithm at work: its policy, its envs, and the host's side of its ABI. */
+#ifndef RLH_LEARNER_LEARNER_H
+#define RLH_LEARNER_LEARNER_H
+
+#include "learner/estimate.h"
+#include "learner/metrics.h"
+#include "learner/pass.h"
+#include "plan/plan.h"
+
+typedef struct {
+  rlh_host host;
+  rlh_arena *arena;
+  rlh_state *state;
+  rlh_metrics *metrics;
+  const rlh_plan *plan;
+  rlh_policy *policy;
+  rlh_rollout *rollout;
+  rlh_passes *passes;
+  rlh_estimator *estimator;
+  rlh_batch batch;
+  double *totals;
+  double *seen_length;
+  double **total_metrics;
+  double *noise_metric;
+  uint32_t networks;
+  rlh_error failure;
+  GError *error; /* of a service */
+} rlh_learner;
+
+rlh_learner *rlh_learner_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
+                             rlh_metrics *metrics, const rlh_plan *plan, GError **error);
+
+/* The env steps taken so far. */
+uint64_t rlh_learner_steps(const rlh_learner *learner);
+
+gboolean rlh_learner_iterate(rlh_learner *learner, GError **error);
+
+#endif

@@ -1,0 +1,23 @@
+/* A network in training: what an algorithm's handle stands for. */
+#ifndef RLH_LEARNER_NET_H
+#define RLH_LEARNER_NET_H
+
+#include "base/moments.h"
+#include "network/propagate.h"
+
+struct rlh_net {
+  rlh_network *network;
+  rlh_workspace **workspaces; /* one for each thread */
+  float *moments;             /* Adam's two */
+  uint64_t *steps;
+  rlh_moments *returns; /* of a critic: the recent returns of each signal */
+};
+
+rlh_net *rlh_net_new(rlh_arena *arena, rlh_state *state, rlh_network *network, uint32_t threads,
+                     const char *name);
+
+/* An Adam step down `gradient` times `scale`, as rlh_job describes it. */
+void rlh_net_step(rlh_net *net, const float *gradient, double scale, double learning_rate,
+                  double max_norm);
+
+#endif

@@ -1,0 +1,174 @@
+#include "learner/pass.h"
+
+#include "base/seed.h"
+#include "learner/tile.h"
+#include "network/kernels.h"
+
+#include <stdatomic.h>
+
+/* A shard costs a pass over the gradient, which two tiles of work make small. */
+enum { SHARD_TILES = 2, USUAL_SHARDS = 16 };
+
+typedef struct {
+  const uint32_t *samples;
+  uint32_t count;
+} shard;
+
+/* A job's sums, with a stretch of each array for each shard. */
+typedef struct {
+  _Alignas(64) atomic_uint unfinished;
+  size_t gradient_size;
+  size_t sum_size;
+  float *gradients;
+  double *sums;
+  size_t gradient_room;
+  size_t sum_room;
+} ledger;
+
+struct rlh_passes {
+  rlh_arena *arena;
+  const rlh_rollout *rollout;
+  rlh_bench **benches;
+  uint64_t *shuffles;
+  GPtrArray *ledgers;
+
+  const rlh_job *jobs;
+  shard *shards;
+  uint32_t shard_count;
+  uint32_t samples;
+};
+
+rlh_passes *rlh_passes_new(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,
+                           const rlh_net *actor) {
+  uint32_t threads = rlh_pool_threads(rollout->pool);
+  rlh_passes *passes = rlh_new(arena, rlh_passes, 1);
+  *passes = (rlh_passes){
+      .arena = arena,
+      .rollout = rollout,
+      .benches = rlh_new(arena, rlh_bench *, threads),
+      .shuffles = rlh_state_new_array(state, uint64_t, 1, "shuffles"),
+      .ledgers = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
+      .shards = rlh_new(arena, shard, MAX(USUAL_SHARDS, rollout->layout->blocks)),
+  };
+  for (uint32_t thread = 0; thread < threads; thread++) {
+    passes->benches[thread] = rlh_bench_new(arena, rollout, actor, thread);
+  }
+  return passes;
+}
+
+static void shuffle_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
+  const rlh_passes *passes = context;
+  const rlh_lane *lane = &passes->rollout->lanes[piece];
+  rlh_rng rng = rlh_stream(passes->rollout->seed, RLH_SEED_SHUFFLE, piece, *passes->shuffles);
+  for (uint32_t i = 0; i < lane->samples; i++) {
+    uint32_t other = rlh_below(&rng, i + 1);
+    lane->order[i] = lane->order[other];
+    lane->order[other] = lane->first_sample + i;
+  }
+}
+
+void rlh_shuffle(rlh_passes *passes) {
+  rlh_pool_run(passes->rollout->pool, passes->rollout->layout->blocks, shuffle_lane, passes);
+  ++*passes->shuffles;
+}
+
+static void cut_shards(rlh_passes *passes, uint64_t part, uint64_t parts) {
+  uint32_t blocks = passes->rollout->layout->blocks;
+  passes->shard_count = 0;
+  passes->samples = 0;
+  for (const rlh_lane *lane = passes->rollout->lanes; lane < passes->rollout->lanes + blocks;
+       lane++) {
+    uint32_t first = part * lane->samples / parts;
+    uint32_t count = (part + 1) * lane->samples / parts - first;
+    uint32_t tiles = (count + RLH_TILE - 1) / RLH_TILE;
+    uint32_t shards = MAX(1, MIN(tiles / SHARD_TILES, USUAL_SHARDS / blocks));
+    for (uint32_t i = 0; i < shards && count > 0; i++) {
+      uint32_t begin = i * tiles / shards * RLH_TILE;
+      uint32_t end = MIN((i + 1) * tiles / shards * RLH_TILE, count);
+      passes->shards[passes->shard_count++] = (shard){lane->order + first + begin, end - begin};
+    }
+    passes->samples += count;
+  }
+}
+
+/* Memory grows to what a job needs during the first iteration, and is reused from then on. */
+static void open_ledger(rlh_passes *passes, uint32_t index) {
+  if (index == passes->ledgers->len) {
+    g_ptr_array_add(passes->ledgers, rlh_new(passes->arena, ledger, 1));
+  }
+  const rlh_job *job = &passes->jobs[index];
+  ledger *book = passes->ledgers->pdata[index];
+  book->gradient_size = job->net ? job->net->network->size * MAX(job->gradient_count, 1) : 0;
+  book->sum_size = job->mean_count / 8 * 8 + 8; /* whole cache lines */
+  if (book->gradient_room < book->gradient_size * passes->shard_count) {
+    book->gradient_room = book->gradient_size * passes->shard_count;
+    book->gradients = rlh_new(passes->arena, float, book->gradient_room);
+  }
+  if (book->sum_room < book->sum_size * passes->shard_count) {
+    book->sum_room = book->sum_size * passes->shard_count;
+    book->sums = rlh_new(passes->arena, double, book->sum_room);
+  }
+  atomic_store(&book->unfinished, passes->shard_count);
+}
+
+static void finish_job(const rlh_passes *passes, const rlh_job *job, const ledger *book) {
+  for (size_t gap = 1; gap < passes->shard_count; gap *= 2) {
+    for (size_t i = 0; i + gap < passes->shard_count; i += 2 * gap) {
+      if (job->net) {
+        rlh_add(book->gradients + i * book->gradient_size,
+                book->gradients + (i + gap) * book->gradient_size, book->gradient_size);
+      }
+      for (size_t j = 0; j < job->mean_count; j++) {
+        book->sums[i * book->sum_size + j] += book->sums[(i + gap) * book->sum_size + j];
+      }
+    }
+  }
+  for (size_t j = 0; j < job->mean_count; j++) {
+    job->means[j] = book->sums[j] / passes->samples;
+  }
+  if (job->gradients) {
+    for (size_t i = 0; i < book->gradient_size; i++) {
+      job->gradients[i] = book->gradients[i] / (float)passes->samples;
+    }
+  } else if (job->net) {
+    rlh_net_step(job->net, book->gradients, 1.0 / passes->samples, job->learning_rate,
+                 job->max_norm);
+  }
+}
+
+/* Whoever does a job's last shard finishes the job. With as many threads as jobs, each network then
+ * stays in one core's cache. */
+static void do_shard(void *context, uint32_t piece, uint32_t thread) {
+  const rlh_passes *passes = context;
+  size_t index = piece % passes->shard_count;
+  const rlh_job *job = &passes->jobs[piece / passes->shard_count];
+  ledger *book = passes->ledgers->pdata[piece / passes->shard_count];
+  rlh_bench *bench = passes->benches[thread];
+  bench->trained = job->net;
+  if (job->net) {
+    bench->gradients = book->gradients + index * book->gradient_size;
+    memset(bench->gradients, 0, sizeof(float) * book->gradient_size);
+  }
+  bench->public.sums = book->sums + index * book->sum_size;
+  memset(bench->public.sums, 0, sizeof(double) * book->sum_size);
+
+  shard share = passes->shards[index];
+  for (uint32_t first = 0; first < share.count; first += RLH_TILE) {
+    bench->public.samples = share.samples + first;
+    bench->public.count = MIN(RLH_TILE, share.count - first);
+    job->loss(job->context, &bench->public);
+  }
+  if (atomic_fetch_sub(&book->unfinished, 1) == 1) {
+    finish_job(passes, job, book);
+  }
+}
+
+void rlh_pass(rlh_passes *passes, uint32_t part, uint32_t parts, const rlh_job *jobs,
+              uint32_t job_count) {
+  passes->jobs = jobs;
+  cut_shards(passes, part, parts);
+  for (uint32_t i = 0; i < job_count; i++) {
+    open_ledger(passes, i);
+  }
+  rlh_pool_run(passes->rollout->pool, job_count * passes->shard_count, do_shard, passes);
+}

@@ -1,0 +1,22 @@
+/* The parallel pass, with the same bits for any number of threads.
+ *
+ * A part of the batch takes an equal share of every block's samples. That share is cut into shards,
+ * by the config alone. Each shard has its own sums, and these are added in one fixed tree.
+ */
+#ifndef RLH_LEARNER_PASS_H
+#define RLH_LEARNER_PASS_H
+
+#include "learner/net.h"
+#include "rollout/rollout.h"
+
+typedef struct rlh_passes rlh_passes;
+
+rlh_passes *rlh_passes_new(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,
+                           const rlh_net *actor);
+
+/* As rlh_host describes them. */
+void rlh_shuffle(rlh_passes *passes);
+void rlh_pass(rlh_passes *passes, uint32_t part, uint32_t parts, const rlh_job *jobs,
+              uint32_t job_count);
+
+#endif

@@ -1,0 +1,88 @@
+#include "learner/tile.h"
+
+static const float *forward(rlh_tile *tile, const rlh_net *net) {
+  const rlh_bench *bench = (rlh_bench *)tile;
+  rlh_workspace *workspace = net->workspaces[bench->thread];
+  rlh_policy_load(bench->rollout->policy, workspace, bench->rollout->observations, tile->samples,
+                  tile->count);
+  return rlh_forward(workspace, tile->count);
+}
+
+static float *gradient_at(const rlh_bench *bench, uint32_t slot) {
+  return bench->gradients + slot * bench->trained->network->size;
+}
+
+static void backward(rlh_tile *tile, uint32_t slot, const float *derivatives) {
+  const rlh_bench *bench = (rlh_bench *)tile;
+  rlh_backward(bench->trained->workspaces[bench->thread], derivatives, gradient_at(bench, slot));
+}
+
+static const rlh_scores *score(rlh_tile *tile) {
+  rlh_bench *bench = (rlh_bench *)tile;
+  const rlh_rollout *rollout = bench->rollout;
+  float collected[RLH_TILE] = {0};
+  rlh_gather(rollout->log_probabilities, 1, tile->samples, tile->count, collected);
+  rlh_gather(rollout->draws, bench->head.actions.count, tile->samples, tile->count, bench->draws);
+  bench->head.outputs = forward(tile, bench->actor);
+  rlh_head_score(bench->head, bench->draws, &bench->scores);
+  rlh_head_compare(&bench->scores, collected);
+  return &bench->scores;
+}
+
+/* The gradient of the log-deviations; NULL if they follow a schedule. */
+static float *noise_gradient(const rlh_bench *bench, uint32_t slot) {
+  return bench->rollout->layout->learn_noise
+             ? gradient_at(bench, slot) + bench->actor->network->extras
+             : NULL;
+}
+
+static void score_backward(rlh_tile *tile, uint32_t slot, const float *derivatives, float entropy,
+                           float excess) {
+  const rlh_bench *bench = (rlh_bench *)tile;
+  rlh_head_backward(bench->head, bench->draws, tile->count, derivatives, entropy, excess,
+                    bench->by_output, noise_gradient(bench, slot));
+  backward(tile, slot, bench->by_output);
+}
+
+static void fisher(rlh_tile *tile, uint32_t slot, const float *direction) {
+  const rlh_bench *bench = (rlh_bench *)tile;
+  float *changes = rlh_tangent(bench->actor->workspaces[bench->thread], direction);
+  rlh_head_fisher(bench->head, changes);
+  backward(tile, slot, changes);
+  float *by_noise = noise_gradient(bench, slot);
+  for (uint32_t a = 0; by_noise && a < bench->head.actions.count; a++) {
+    if (!bench->head.actions.items[a].choices) {
+      by_noise[a] += (float)(RLH_LOG_DEVIATION_FISHER * tile->count) *
+                     direction[bench->actor->network->extras + a];
+    }
+  }
+}
+
+static double divergence(rlh_tile *tile) {
+  const rlh_bench *bench = (rlh_bench *)tile;
+  rlh_head old = {bench->head.actions, bench->by_output, bench->rollout->log_deviations};
+  rlh_gather(bench->rollout->outputs, rlh_head_outputs(old.actions), tile->samples, tile->count,
+             bench->by_output);
+  return rlh_head_divergence(old, bench->head, tile->count);
+}
+
+rlh_bench *rlh_bench_new(rlh_arena *arena, const rlh_rollout *rollout, const rlh_net *actor,
+                         uint32_t thread) {
+  rlh_channels actions = rollout->policy->actions;
+  rlh_bench *bench = rlh_new(arena, rlh_bench, 1);
+  *bench = (rlh_bench){
+      .public = {.forward = forward,
+                 .backward = backward,
+                 .score = score,
+                 .score_backward = score_backward,
+                 .fisher = fisher,
+                 .divergence = divergence},
+      .thread = thread,
+      .rollout = rollout,
+      .actor = actor,
+      .head = {actions, NULL, rlh_policy_log_deviations(rollout->policy)},
+      .draws = rlh_new(arena, float, (size_t)actions.count *RLH_TILE),
+      .by_output = rlh_new(arena, float, (size_t)rlh_head_outputs(actions) * RLH_TILE),
+  };
+  return bench;
+}

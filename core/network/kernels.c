@@ -1,0 +1,166 @@
+#include "network/kernels.h"
+
+#include "base/vector.h"
+
+typedef float eight __attribute__((vector_size(32), aligned(4), may_alias));
+#define PICK __builtin_shufflevector
+
+/* The slope is written in terms of the activation's output, which is all that a tile keeps. */
+static inline float times_slope(float value, float output, uint32_t activation) {
+  if (activation == RLH_RELU) {
+    return output > 0 ? value : 0;
+  }
+  return value * (1 - output * output);
+}
+
+RLH_VECTORISED void rlh_activate(rlh_rows layer, size_t count, const float *bias,
+                                 uint32_t activation) {
+  for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+    float offsets[RLH_LANES];
+    for (size_t i = 0; i < RLH_LANES; i++) {
+      offsets[i] = bias[column + i];
+    }
+    for (size_t row = 0; row < count; row++) {
+      float *values = layer.values + row * layer.stride + column;
+      if (activation == RLH_RELU) {
+#pragma omp simd
+        for (size_t i = 0; i < RLH_LANES; i++) {
+          float value = values[i] + offsets[i];
+          values[i] = value > 0 ? value : 0;
+        }
+      } else {
+#pragma omp simd
+        for (size_t i = 0; i < RLH_LANES; i++) {
+          values[i] = tanhf(values[i] + offsets[i]);
+        }
+      }
+    }
+  }
+}
+
+RLH_VECTORISED void rlh_slope_back(rlh_rows layer, size_t count, float *gradients, float *bias_sums,
+                                   uint32_t activation) {
+  for (size_t row = 0; row < count; row++) {
+    const float *outputs = layer.values + row * layer.stride;
+    float *values = gradients + row * layer.stride;
+    for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+#pragma omp simd
+      for (size_t i = 0; i < RLH_LANES; i++) {
+        float value = times_slope(values[column + i], outputs[column + i], activation);
+        values[column + i] = value;
+        bias_sums[column + i] += value;
+      }
+    }
+  }
+}
+
+RLH_VECTORISED void rlh_slope_forward(rlh_rows layer, size_t count, float *tangents,
+                                      const float *bias, uint32_t activation) {
+  for (size_t row = 0; row < count; row++) {
+    const float *outputs = layer.values + row * layer.stride;
+    float *values = tangents + row * layer.stride;
+#pragma omp simd
+    for (size_t i = 0; i < layer.width; i++) {
+      values[i] = times_slope(values[i] + bias[i], outputs[i], activation);
+    }
+  }
+}
+
+#define ADD_NEIGHBOURS(a, b)                                                                       \
+  (PICK(a, b, 0, 2, 8, 10, 4, 6, 12, 14) + PICK(a, b, 1, 3, 9, 11, 5, 7, 13, 15))
+#define LOW_HALVES(a, b) PICK(a, b, 0, 1, 2, 3, 8, 9, 10, 11)
+#define HIGH_HALVES(a, b) PICK(a, b, 4, 5, 6, 7, 12, 13, 14, 15)
+
+/* A matrix product would use one lane of each vector for a layer with one output. */
+RLH_VECTORISED void rlh_dots(rlh_rows layer, size_t count, const float *weights, const float *bias,
+                             float *out) {
+  for (size_t row = 0; row < count; row += 8) {
+    const float *values = layer.values + row * layer.stride;
+    eight sums[8] = {{0}};
+    for (size_t column = 0; column < layer.width; column += 8) {
+      for (size_t i = 0; i < 8; i++) {
+        sums[i] +=
+            *(const eight *)(values + i * layer.stride + column) * *(const eight *)(weights + column);
+      }
+    }
+    for (size_t i = 0; i < 6; i++) {
+      size_t from = i < 4 ? 2 * i : 2 * (i - 4);
+      sums[i % 4] = ADD_NEIGHBOURS(sums[from], sums[from + 1]);
+    }
+    eight totals = LOW_HALVES(sums[0], sums[1]) + HIGH_HALVES(sums[0], sums[1]);
+    *(eight *)(out + row) = bias ? totals + *bias : totals + *(eight *)(out + row);
+  }
+}
+
+RLH_VECTORISED void rlh_transpose(const float *from, size_t from_stride, float *to,
+                                  size_t to_stride, size_t height, size_t width) {
+  for (size_t row = 0; row < height; row += 8) {
+    for (size_t column = 0; column < width; column += 8) {
+      eight a[8];
+      eight b[8];
+      for (size_t i = 0; i < 8; i++) {
+        a[i] = *(const eight *)(from + (row + i) * from_stride + column);
+      }
+      for (size_t i = 0; i < 8; i += 2) {
+        b[i] = PICK(a[i], a[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+        b[i + 1] = PICK(a[i], a[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+      }
+      for (size_t i = 0; i < 4; i++) {
+        size_t first = i / 2 * 4 + i % 2;
+        a[2 * i] = PICK(b[first], b[first + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+        a[2 * i + 1] = PICK(b[first], b[first + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+      }
+      for (size_t i = 0; i < 4; i++) {
+        *(eight *)(to + (column + i) * to_stride + row) = LOW_HALVES(a[i], a[i + 4]);
+        *(eight *)(to + (column + i + 4) * to_stride + row) = HIGH_HALVES(a[i], a[i + 4]);
+      }
+    }
+  }
+}
+
+RLH_VECTORISED void rlh_add(float *sums, const float *terms, size_t count) {
+#pragma omp simd
+  for (size_t i = 0; i < count; i++) {
+    sums[i] += terms[i];
+  }
+}
+
+RLH_VECTORISED float rlh_sum(const float *values, size_t count) {
+  float sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (size_t i = 0; i < count; i++) {
+    sum += values[i];
+  }
+  return sum;
+}
+
+RLH_VECTORISED double rlh_square_sum(const float *values, size_t count) {
+  float sums[RLH_LANES] = {0};
+  for (size_t start = 0; start < count; start += RLH_LANES) {
+#pragma omp simd
+    for (size_t i = 0; i < RLH_LANES; i++) {
+      sums[i] += values[start + i] * values[start + i];
+    }
+  }
+  return rlh_sum(sums, RLH_LANES);
+}
+
+RLH_VECTORISED void rlh_adam_step(float *parameters, float *moments, const float *gradients,
+                                  size_t count, float scale, double learning_rate, uint64_t step) {
+  const float first_decay = 0.9f;
+  const float second_decay = 0.999f;
+  /* The moments of a dead unit would decay into subnormal numbers, which are slow. */
+  const float tiny = 1e-30f;
+  double correction = sqrt(1 - pow(second_decay, (double)step));
+  float rate = (float)(learning_rate * correction / (1 - pow(first_decay, (double)step)));
+  float epsilon = (float)(1e-8 * correction);
+#pragma omp simd
+  for (size_t i = 0; i < count; i++) {
+    float gradient = gradients[i] * scale;
+    float first = first_decay * moments[i] + (1 - first_decay) * gradient;
+    float second = second_decay * moments[count + i] + (1 - second_decay) * gradient * gradient;
+    moments[i] = fabsf(first) > tiny ? first : 0;
+    moments[count + i] = second + tiny;
+    parameters[i] -= rate * first / (sqrtf(second) + epsilon);
+  }
+}

@@ -1,0 +1,42 @@
+/* The loops between matrix products, each one pass over a tile. */
+#ifndef RLH_NETWORK_KERNELS_H
+#define RLH_NETWORK_KERNELS_H
+
+#include <rlhost/algo.h>
+#include <stddef.h>
+
+/* Rows of `width` floats, `stride` apart. Both are multiples of RLH_LANES. */
+typedef struct {
+  float *values;
+  size_t width;
+  size_t stride;
+} rlh_rows;
+
+/* Adds the bias to each row and applies the activation. */
+void rlh_activate(rlh_rows layer, size_t count, const float *bias, uint32_t activation);
+
+/* Multiplies gradients by the activation's slope at `layer`, and adds their rows to `bias_sums`. */
+void rlh_slope_back(rlh_rows layer, size_t count, float *gradients, float *bias_sums,
+                    uint32_t activation);
+
+/* Adds the bias to each row of tangents, and multiplies by the activation's slope at `layer`. */
+void rlh_slope_forward(rlh_rows layer, size_t count, float *tangents, const float *bias,
+                       uint32_t activation);
+
+/* Each row's dot product with `weights`, plus the bias or, if that is NULL, what `out` holds. It
+ * works on eight rows at a time, so it may read and write up to seven more than `count`. */
+void rlh_dots(rlh_rows layer, size_t count, const float *weights, const float *bias, float *out);
+
+/* to[j][i] = from[i][j] for i below `height` and j below `width`, both multiples of eight. */
+void rlh_transpose(const float *from, size_t from_stride, float *to, size_t to_stride,
+                   size_t height, size_t width);
+
+void rlh_add(float *sums, const float *terms, size_t count);
+float rlh_sum(const float *values, size_t count);
+double rlh_square_sum(const float *values, size_t count);
+
+/* Adam (Kingma and Ba 2015), on gradients times `scale`, as its step number `step` from 1. */
+void rlh_adam_step(float *parameters, float *moments, const float *gradients, size_t count,
+                   float scale, double learning_rate, uint64_t step);
+
+#endif

@@ -1,0 +1,164 @@
+#include "network/propagate.h"
+
+#include "base/vector.h"
+#include "network/kernels.h"
+#include "network/product.h"
+
+enum { FORWARD, FORWARD_MORE, TO_WEIGHTS, TO_INPUTS, PRODUCT_KINDS };
+
+struct rlh_workspace {
+  const rlh_network *network;
+  int rows;
+  rlh_rows levels[RLH_MAX_HIDDEN + 1]; /* the input of each layer */
+  float *changes[2];                   /* the gradients or tangents of alternate levels */
+  float *outputs;
+  float *output_tangents;
+  rlh_product products[RLH_MAX_HIDDEN + 1][PRODUCT_KINDS][2];
+};
+
+rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network) {
+  rlh_workspace *workspace = rlh_new(arena, rlh_workspace, 1);
+  workspace->network = network;
+  size_t widest = 0;
+  for (uint32_t i = 0; i <= network->hidden_count; i++) {
+    size_t width = rlh_padded(network->layers[i].inputs);
+    /* Rows a large power of two apart would share a few sets of the cache. */
+    size_t stride = width % 128 == 0 ? width + RLH_LANES : width;
+    workspace->levels[i] = (rlh_rows){rlh_new(arena, float, stride * RLH_TILE), width, stride};
+    widest = MAX(widest, stride);
+  }
+  size_t outputs = network->layers[network->hidden_count].outputs;
+  workspace->changes[0] = rlh_new(arena, float, widest * RLH_TILE);
+  workspace->changes[1] = rlh_new(arena, float, widest * RLH_TILE);
+  workspace->outputs = rlh_new(arena, float, outputs * RLH_TILE);
+  workspace->output_tangents = rlh_new(arena, float, outputs * RLH_TILE);
+  return workspace;
+}
+
+float *rlh_workspace_input(rlh_workspace *workspace, size_t *stride) {
+  *stride = workspace->levels[0].stride;
+  return workspace->levels[0].values;
+}
+
+/* A level's shape, over other values. */
+static rlh_rows like(rlh_rows level, float *values) {
+  level.values = values;
+  return level;
+}
+
+/* to (+)= from times weights, where the weights are in panels `height` high, of which `used` rows
+ * count. `products` has an entry for whole panels and one for a narrower last one. */
+static void times_panels(rlh_product products[2], int rows, rlh_rows from, const float *weights,
+                         size_t height, uint32_t used, rlh_rows to, bool accumulate) {
+  for (size_t first = 0; first < to.width; first += RLH_PANEL) {
+    int width = (int)rlh_panel_width(to.width, first);
+    rlh_shape shape = {width, rows, (int)used, width, (int)from.stride, (int)to.stride,
+                       false, accumulate};
+    rlh_multiply(&products[width < RLH_PANEL], &shape, weights + first * height, from.values,
+                 to.values + first);
+  }
+}
+
+static size_t panel_height(const rlh_workspace *workspace, uint32_t layer) {
+  return layer == 0 ? workspace->network->layers[0].inputs : workspace->levels[layer].width;
+}
+
+static void through_hidden(rlh_workspace *workspace, uint32_t i, const float *parameters,
+                           float *from, float *to, bool accumulate) {
+  const rlh_layer *layer = &workspace->network->layers[i];
+  times_panels(workspace->products[i][accumulate ? FORWARD_MORE : FORWARD], workspace->rows,
+               like(workspace->levels[i], from), parameters + layer->weights,
+               panel_height(workspace, i), layer->inputs, like(workspace->levels[i + 1], to),
+               accumulate);
+}
+
+static void through_last(const rlh_workspace *workspace, const float *parameters, float *from,
+                         float *to, bool accumulate) {
+  const rlh_layer *layer = &workspace->network->layers[workspace->network->hidden_count];
+  rlh_rows level = like(workspace->levels[workspace->network->hidden_count], from);
+  for (size_t output = 0; output < layer->outputs; output++) {
+    rlh_dots(level, workspace->rows, parameters + layer->weights + output * level.width,
+             accumulate ? NULL : parameters + layer->bias + output, to + output * RLH_TILE);
+  }
+}
+
+const float *rlh_forward(rlh_workspace *workspace, uint32_t rows) {
+  const rlh_network *network = workspace->network;
+  const rlh_rows *levels = workspace->levels;
+  workspace->rows = (int)rows;
+  for (uint32_t i = 0; i < network->hidden_count; i++) {
+    through_hidden(workspace, i, network->parameters, levels[i].values, levels[i + 1].values, false);
+    rlh_activate(levels[i + 1], rows, network->parameters + network->layers[i].bias,
+                 network->activation);
+  }
+  through_last(workspace, network->parameters, levels[network->hidden_count].values,
+               workspace->outputs, false);
+  return workspace->outputs;
+}
+
+float *rlh_tangent(rlh_workspace *workspace, const float *direction) {
+  const rlh_network *network = workspace->network;
+  const rlh_rows *levels = workspace->levels;
+  uint32_t last = network->hidden_count;
+  for (uint32_t i = 0; i < last; i++) {
+    float *tangents = workspace->changes[(i + 1) % 2];
+    through_hidden(workspace, i, direction, levels[i].values, tangents, false);
+    if (i > 0) {
+      through_hidden(workspace, i, network->parameters, workspace->changes[i % 2], tangents, true);
+    }
+    rlh_slope_forward(levels[i + 1], workspace->rows, tangents, direction + network->layers[i].bias,
+                      network->activation);
+  }
+  through_last(workspace, direction, levels[last].values, workspace->output_tangents, false);
+  if (last > 0) {
+    through_last(workspace, network->parameters, workspace->changes[last % 2],
+                 workspace->output_tangents, true);
+  }
+  return workspace->output_tangents;
+}
+
+static void back_through_last(rlh_workspace *workspace, const float *output_gradients,
+                              float *gradient) {
+  uint32_t last = workspace->network->hidden_count;
+  const rlh_layer *layer = &workspace->network->layers[last];
+  int width = (int)workspace->levels[last].width;
+  int stride = (int)workspace->levels[last].stride;
+  int outputs = (int)layer->outputs;
+  rlh_shape to_weights = {width, outputs, workspace->rows, stride, RLH_TILE, width, false, true};
+  rlh_multiply(workspace->products[last][TO_WEIGHTS], &to_weights, workspace->levels[last].values,
+               output_gradients, gradient + layer->weights);
+  for (size_t output = 0; output < layer->outputs; output++) {
+    gradient[layer->bias + output] +=
+        rlh_sum(output_gradients + output * RLH_TILE, workspace->rows);
+  }
+  if (last > 0) {
+    rlh_shape to_inputs = {width, workspace->rows, outputs, width, RLH_TILE, stride, true, false};
+    rlh_multiply(workspace->products[last][TO_INPUTS], &to_inputs,
+                 workspace->network->parameters + layer->weights, output_gradients,
+                 workspace->changes[last % 2]);
+  }
+}
+
+void rlh_backward(rlh_workspace *workspace, const float *output_gradients, float *gradient) {
+  const rlh_network *network = workspace->network;
+  back_through_last(workspace, output_gradients, gradient);
+  for (uint32_t i = network->hidden_count; i-- > 0;) {
+    const rlh_layer *layer = &network->layers[i];
+    rlh_rows inputs = workspace->levels[i];
+    rlh_rows changes = like(workspace->levels[i + 1], workspace->changes[(i + 1) % 2]);
+    rlh_slope_back(workspace->levels[i + 1], workspace->rows, changes.values,
+                   gradient + layer->bias, network->activation);
+    for (size_t first = 0; first < changes.width; first += RLH_PANEL) {
+      int width = (int)rlh_panel_width(changes.width, first);
+      rlh_shape shape = {width, (int)layer->inputs, workspace->rows, (int)changes.stride,
+                         (int)inputs.stride, width, true, true};
+      rlh_multiply(&workspace->products[i][TO_WEIGHTS][width < RLH_PANEL], &shape,
+                   changes.values + first, inputs.values,
+                   gradient + layer->weights + first * panel_height(workspace, i));
+    }
+    if (i > 0) {
+      times_panels(workspace->products[i][TO_INPUTS], workspace->rows, changes, layer->transposed,
+                   changes.width, layer->outputs, like(inputs, workspace->changes[i % 2]), false);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+/* One tile of at most RLH_TILE rows through a network: forward, backward, and along a direction.
+ * Outputs and their gradients are [output][RLH_TILE], so that losses run along vectors. */
+#ifndef RLH_NETWORK_PROPAGATE_H
+#define RLH_NETWORK_PROPAGATE_H
+
+#include "network/network.h"
+
+/* One thread's scratch memory for one network. */
+typedef struct rlh_workspace rlh_workspace;
+
+rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network);
+
+/* Where to put a row's inputs. Any floats written past them, to a whole vector, must be zero. */
+float *rlh_workspace_input(rlh_workspace *workspace, size_t *stride);
+
+const float *rlh_forward(rlh_workspace *workspace, uint32_t rows);
+
+/* After rlh_forward, and as often as wanted: */
+
+/* Adds to `gradient` the sum over the rows of `output_gradients` times the Jacobian. */
+void rlh_backward(rlh_workspace *workspace, const float *output_gradients, float *gradient);
+
+/* The Jacobian times `direction`, which is laid out as the parameters are. The caller may change
+ * the result. */
+float *rlh_tangent(rlh_workspace *workspace, const float *direction);
+
+#endif

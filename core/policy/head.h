@@ -1,0 +1,49 @@
+/* The distribution that a network's outputs stand for: an independent Gaussian for each continuous
+ * action, whose mean is one output, and a categorical for each discrete one, with a logit for each
+ * choice. Arrays are [output][RLH_TILE] or [action][RLH_TILE], as in a tile. */
+#ifndef RLH_POLICY_HEAD_H
+#define RLH_POLICY_HEAD_H
+
+#include <rlhost/pass.h>
+#include <rlhost/spec.h>
+#include <stddef.h>
+
+typedef struct {
+  rlh_channels actions;
+  const float *outputs;
+  const float *log_deviations; /* one for each action, and unused for a discrete one */
+} rlh_head;
+
+static inline uint32_t rlh_action_outputs(const rlh_channel *action) {
+  return action->choices ? action->choices : 1;
+}
+
+uint32_t rlh_head_outputs(rlh_channels actions);
+
+/* Noise comes in chunks of this many steps, as [step][output]. */
+enum { RLH_NOISE_STEPS = 32 };
+
+/* Writes one chunk of the stream `key`: Gaussian noise for a mean, and Gumbel noise for a logit,
+ * with which the largest is a sample. */
+void rlh_head_noise(rlh_channels actions, uint64_t key, uint64_t chunk, float *noise);
+
+/* Writes the log-probability of the draws into scores->log_ratio, with the entropy and excess. */
+void rlh_head_score(rlh_head head, const float *draws, rlh_scores *scores);
+
+/* Turns the log-probabilities from rlh_head_score into ratios. */
+void rlh_head_compare(rlh_scores *scores, const float *old_log_probabilities);
+
+/* From a loss's derivatives in the scores of `rows` samples, writes those in the outputs, and adds
+ * those in the log-deviations, unless that is NULL. */
+void rlh_head_backward(rlh_head head, const float *draws, uint32_t rows, const float *derivatives,
+                       float entropy, float excess, float *by_output, float *by_log_deviation);
+
+/* Multiplies changes of the outputs by the distribution's Fisher matrix. That of a log-deviation is
+ * the constant RLH_LOG_DEVIATION_FISHER. */
+void rlh_head_fisher(rlh_head head, float *changes);
+enum { RLH_LOG_DEVIATION_FISHER = 2 };
+
+/* The sum over `rows` samples of KL(old, new). */
+double rlh_head_divergence(rlh_head old, rlh_head new, uint32_t rows);
+
+#endif

@@ -1,0 +1,121 @@
+#include "policy/policy.h"
+
+#include "base/vector.h"
+
+rlh_policy *rlh_policy_new(rlh_arena *arena, rlh_channels observations, rlh_channels actions,
+                           rlh_ints hidden, uint32_t activation) {
+  rlh_policy *policy = rlh_new(arena, rlh_policy, 1);
+  *policy = (rlh_policy){
+      .observations = observations,
+      .actions = actions,
+      .shift = rlh_new(arena, float, rlh_padded(observations.count)),
+      .scale = rlh_new(arena, float, rlh_padded(observations.count)),
+      .clip = 10,
+      .network = rlh_network_new(arena, observations.count, hidden, rlh_head_outputs(actions),
+                                 actions.count, activation),
+  };
+  for (uint32_t i = 0; i < observations.count; i++) {
+    policy->scale[i] = 1;
+  }
+  return policy;
+}
+
+void rlh_policy_copy(rlh_policy *to, const rlh_policy *from) {
+  memcpy(to->shift, from->shift, sizeof(float) * from->observations.count);
+  memcpy(to->scale, from->scale, sizeof(float) * from->observations.count);
+  to->clip = from->clip;
+  rlh_network_set(to->network, from->network->parameters);
+}
+
+void rlh_policy_keep(rlh_policy *policy, rlh_state *state, const char *name) {
+  rlh_state_add(state, policy->shift, sizeof(float) * policy->observations.count, "%s.shift", name);
+  rlh_state_add(state, policy->scale, sizeof(float) * policy->observations.count, "%s.scale", name);
+  rlh_network_keep(policy->network, state, name);
+}
+
+float *rlh_observations_new(rlh_arena *arena, size_t rows, rlh_channels observations) {
+  return rlh_new(arena, float, rows *observations.count + RLH_LANES);
+}
+
+RLH_VECTORISED void rlh_policy_load(const rlh_policy *policy, rlh_workspace *workspace,
+                                    const float *observations, const uint32_t *samples,
+                                    uint32_t rows) {
+  size_t stride = 0;
+  float *inputs = rlh_workspace_input(workspace, &stride);
+  size_t count = policy->observations.count;
+  float clip = policy->clip;
+  for (size_t column = 0; column < count; column += RLH_LANES) {
+    const float *shift = policy->shift + column;
+    const float *scale = policy->scale + column;
+    for (size_t row = 0; row < rows; row++) {
+      const float *from = observations + (samples ? samples[row] : row) * count + column;
+      float *to = inputs + row * stride + column;
+      /* Lanes past the row's end hold other finite values, which a scale of zero removes. */
+#pragma omp simd
+      for (size_t i = 0; i < RLH_LANES; i++) {
+        float value = (from[i] - shift[i]) * scale[i];
+        value = value < clip ? value : clip;
+        to[i] = value > -clip ? value : -clip;
+      }
+    }
+  }
+}
+
+float rlh_action_clip(const rlh_channel *action, float value) {
+  float low = action->choices ? 0 : action->low;
+  float high = action->choices ? (float)action->choices - 1 : action->high;
+  value = action->choices ? roundf(value) : value;
+  value = value > low ? value : low;
+  return value < high ? value : high;
+}
+
+static void choose(const rlh_policy *policy, uint32_t a, const float *outputs, size_t first_output,
+                   rlh_acting acting, uint32_t rows) {
+  for (size_t row = 0; row < rows; row++) {
+    uint32_t best = 0;
+    float largest = -INFINITY;
+    for (uint32_t choice = 0; choice < policy->actions.items[a].choices; choice++) {
+      size_t output = first_output + choice;
+      float value =
+          outputs[output * RLH_TILE + row] + (acting.noise ? acting.noise[row][output] : 0);
+      best = value > largest ? choice : best;
+      largest = value > largest ? value : largest;
+    }
+    acting.actions[row * policy->actions.count + a] = (float)best;
+    if (acting.draws) {
+      acting.draws[row * policy->actions.count + a] = (float)best;
+    }
+  }
+}
+
+static void set_point(const rlh_policy *policy, uint32_t a, const float *outputs, size_t output,
+                      rlh_acting acting, uint32_t rows) {
+  rlh_channel action = policy->actions.items[a];
+  float deviation = acting.noise ? expf(rlh_policy_log_deviations(policy)[a]) : 0;
+  /* Draws of -1 and 1 are the bounds. An action that lacks one is not scaled. */
+  gboolean bounded = isfinite(action.high - action.low);
+  float half = bounded ? (action.high - action.low) / 2 : 1;
+  float middle = bounded ? action.low + half : rlh_action_clip(&action, 0);
+  for (size_t row = 0; row < rows; row++) {
+    float draw = outputs[output * RLH_TILE + row] +
+                 (acting.noise ? deviation * acting.noise[row][output] : 0);
+    acting.actions[row * policy->actions.count + a] =
+        rlh_action_clip(&action, middle + half * draw);
+    if (acting.draws) {
+      acting.draws[row * policy->actions.count + a] = draw;
+    }
+  }
+}
+
+const float *rlh_policy_act(const rlh_policy *policy, rlh_workspace *workspace, rlh_acting acting,
+                            uint32_t rows) {
+  rlh_policy_load(policy, workspace, acting.observations, NULL, rows);
+  const float *outputs = rlh_forward(workspace, rows);
+  size_t output = 0;
+  for (uint32_t a = 0; a < policy->actions.count; a++) {
+    (policy->actions.items[a].choices ? choose : set_point)(policy, a, outputs, output, acting,
+                                                            rows);
+    output += rlh_action_outputs(&policy->actions.items[a]);
+  }
+  return outputs;
+}

@@ -1,0 +1,58 @@
+/* A policy is plain data: a normaliser, a network, noise and the action bounds. Training and
+ * evaluation both act through rlh_policy_act. */
+#ifndef RLH_POLICY_POLICY_H
+#define RLH_POLICY_POLICY_H
+
+#include "network/propagate.h"
+#include "policy/head.h"
+#include "storage/state.h"
+
+typedef struct {
+  rlh_channels observations;
+  rlh_channels actions;
+  /* An input is (observation - shift) * scale, clipped to [-clip, clip]. Both are padded with
+   * zeros to whole vectors. */
+  float *shift;
+  float *scale;
+  float clip;
+  rlh_network *network;
+} rlh_policy;
+
+/* A policy with zero weights and a normaliser that only clips. It borrows the channels. */
+rlh_policy *rlh_policy_new(rlh_arena *arena, rlh_channels observations, rlh_channels actions,
+                           rlh_ints hidden, uint32_t activation);
+
+/* Between policies of one shape. */
+void rlh_policy_copy(rlh_policy *to, const rlh_policy *from);
+
+/* Has checkpoints keep the policy. */
+void rlh_policy_keep(rlh_policy *policy, rlh_state *state, const char *name);
+
+static inline float *rlh_policy_log_deviations(const rlh_policy *policy) {
+  return policy->network->parameters + policy->network->extras;
+}
+
+/* Allocates rows of observations with the slack that rlh_policy_load reads past the last. */
+float *rlh_observations_new(rlh_arena *arena, size_t rows, rlh_channels observations);
+
+/* Normalises `rows` observations into the workspace of any network that takes them: those that
+ * `samples` lists, or the first ones if that is NULL. */
+void rlh_policy_load(const rlh_policy *policy, rlh_workspace *workspace, const float *observations,
+                     const uint32_t *samples, uint32_t rows);
+
+/* What rlh_policy_act reads and writes, a row for each env. */
+typedef struct {
+  const float *observations;
+  const float *const *noise; /* a value for each output; NULL for the deterministic action */
+  float *actions;            /* in the env's units, and within its bounds */
+  float *draws;              /* optional */
+} rlh_acting;
+
+/* Acts in at most RLH_TILE envs. Returns the network's outputs. */
+const float *rlh_policy_act(const rlh_policy *policy, rlh_workspace *workspace, rlh_acting acting,
+                            uint32_t rows);
+
+/* The nearest legal value. */
+float rlh_action_clip(const rlh_channel *action, float value);
+
+#endif

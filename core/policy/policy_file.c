@@ -1,0 +1,195 @@
+#include "policy/policy_file.h"
+
+#include "base/error.h"
+#include "env/env.h"
+#include "storage/file.h"
+#include "storage/tensors.h"
+
+static const rlh_format format = {"policy", 1};
+static const char *const activations[] = {[RLH_RELU] = "relu", [RLH_TANH] = "tanh"};
+
+/* A tensor of the file, and where each of its values lives in a policy. */
+typedef struct {
+  rlh_tensor tensor;
+  float *values; /* NULL for the weights of `layer` */
+  uint32_t layer;
+} part;
+
+enum { MOST_PARTS = 6 + 2 * (RLH_MAX_HIDDEN + 1) };
+
+/* `bounds` stands for the actions' low bounds, then their high ones. */
+static size_t list_parts(rlh_arena *arena, rlh_policy *policy, float *bounds, part *parts) {
+  size_t observations = policy->observations.count;
+  size_t actions = policy->actions.count;
+  const rlh_network *network = policy->network;
+  size_t count = 0;
+  parts[count++] = (part){{"observation.shift", .columns = observations}, policy->shift};
+  parts[count++] = (part){{"observation.scale", .columns = observations}, policy->scale};
+  parts[count++] = (part){{"observation.clip", .columns = 1}, &policy->clip};
+  for (uint32_t i = 0; i <= network->hidden_count; i++) {
+    const rlh_layer *layer = &network->layers[i];
+    parts[count++] = (part){
+        {rlh_text(arena, "layer%u.weight", i), .rows = layer->outputs, .columns = layer->inputs},
+        .layer = i};
+    parts[count++] = (part){{rlh_text(arena, "layer%u.bias", i), .columns = layer->outputs},
+                            network->parameters + layer->bias};
+  }
+  parts[count++] = (part){{"action.log_deviation", .columns = actions},
+                          rlh_policy_log_deviations(policy)};
+  parts[count++] = (part){{"action.low", .columns = actions}, bounds};
+  parts[count++] = (part){{"action.high", .columns = actions}, bounds + actions};
+  return count;
+}
+
+static size_t length_of(const part *at) { return MAX(at->tensor.rows, 1) * at->tensor.columns; }
+
+static float *value_of(const rlh_policy *policy, const part *at, size_t index) {
+  size_t columns = at->tensor.columns;
+  return at->values ? &at->values[index]
+                    : policy->network->parameters + rlh_network_weight(policy->network, at->layer,
+                                                                       index / columns,
+                                                                       index % columns);
+}
+
+/* Metadata are text, so the channels are JSON within it: each name, with its number of choices. */
+static void set_channels(JsonObject *metadata, const char *key, rlh_channels channels) {
+  g_autoptr(JsonObject) list = json_object_new();
+  for (uint32_t i = 0; i < channels.count; i++) {
+    json_object_set_int_member(list, channels.items[i].name, channels.items[i].choices);
+  }
+  g_autofree char *text = rlh_json_format(list, FALSE);
+  json_object_set_string_member(metadata, key, text);
+}
+
+GBytes *rlh_policy_encode(const rlh_policy *policy) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  g_autoptr(JsonObject) metadata = json_object_new();
+  json_object_set_string_member(metadata, "activation", activations[policy->network->activation]);
+  set_channels(metadata, "observations", policy->observations);
+  set_channels(metadata, "actions", policy->actions);
+
+  float *bounds = rlh_new(arena, float, 2 * policy->actions.count);
+  for (uint32_t a = 0; a < policy->actions.count; a++) {
+    bounds[a] = policy->actions.items[a].low;
+    bounds[policy->actions.count + a] = policy->actions.items[a].high;
+  }
+  rlh_policy shallow = *policy;
+  part parts[MOST_PARTS];
+  rlh_tensor tensors[MOST_PARTS];
+  size_t count = list_parts(arena, &shallow, bounds, parts);
+  for (size_t i = 0; i < count; i++) {
+    float *values = rlh_new(arena, float, length_of(&parts[i]));
+    for (size_t j = 0; j < length_of(&parts[i]); j++) {
+      values[j] = *value_of(policy, &parts[i], j);
+    }
+    tensors[i] = parts[i].tensor;
+    tensors[i].data = values;
+  }
+  return rlh_tensors_encode(format, metadata, tensors, count);
+}
+
+/* None, if they are malformed. */
+static rlh_channels get_channels(rlh_arena *arena, JsonObject *metadata, const char *key) {
+  const char *text = rlh_json_text(metadata, key);
+  g_autoptr(JsonObject) list = text ? rlh_json_parse(text, strlen(text)) : NULL;
+  if (!list || json_object_get_size(list) > RLH_MAX_CHANNELS) {
+    return (rlh_channels){0};
+  }
+  rlh_channel *items = rlh_new(arena, rlh_channel, json_object_get_size(list) + 1);
+  g_autoptr(GList) names = json_object_get_members(list);
+  uint32_t count = 0;
+  guint64 all_choices = 0;
+  for (const GList *name = names; name; name = name->next) {
+    JsonNode *node = json_object_get_member(list, name->data);
+    guint64 choices = JSON_NODE_HOLDS_VALUE(node) ? (guint64)json_node_get_int(node) : G_MAXUINT64;
+    if (choices > RLH_MAX_CHANNELS || (all_choices += choices) > RLH_MAX_CHANNELS) {
+      return (rlh_channels){0};
+    }
+    items[count++] =
+        (rlh_channel){.name = rlh_text(arena, "%s", (char *)name->data), .choices = choices};
+  }
+  return (rlh_channels){count, items};
+}
+
+/* A policy of the file's shape, which is checked against the file's size before it is allocated. */
+static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
+  rlh_channels observations = get_channels(arena, file->metadata, "observations");
+  rlh_channels actions = get_channels(arena, file->metadata, "actions");
+  const char *activation = rlh_json_text(file->metadata, "activation");
+  uint32_t kind = g_strcmp0(activation, activations[RLH_TANH]) == 0 ? RLH_TANH : RLH_RELU;
+  int32_t widths[RLH_MAX_HIDDEN + 1];
+  uint32_t layers = 0;
+  size_t inputs = observations.count;
+  rlh_tensor weights;
+  while (layers <= RLH_MAX_HIDDEN &&
+         rlh_tensors_find(file, rlh_text(arena, "layer%u.weight", layers), &weights) &&
+         weights.columns == inputs && weights.rows > 0) {
+    inputs = weights.rows;
+    widths[layers++] = (int32_t)inputs;
+  }
+  if (!observations.count || !actions.count || layers == 0 || inputs != rlh_head_outputs(actions) ||
+      g_strcmp0(activation, activations[kind]) != 0) {
+    return NULL;
+  }
+  return rlh_policy_new(arena, observations, actions, (rlh_ints){layers - 1, widths}, kind);
+}
+
+static gboolean fill(rlh_arena *arena, rlh_policy *policy, const rlh_tensor_file *file,
+                     GError **error) {
+  float *bounds = rlh_new(arena, float, 2 * policy->actions.count);
+  part parts[MOST_PARTS];
+  size_t count = list_parts(arena, policy, bounds, parts);
+  for (const part *at = parts; at < parts + count; at++) {
+    rlh_tensor found;
+    if (!rlh_tensors_find(file, at->tensor.name, &found) || found.raw ||
+        found.rows != at->tensor.rows || found.columns != at->tensor.columns) {
+      return rlh_bad_input(error, "it lacks a tensor %s of the right shape", at->tensor.name);
+    }
+    gboolean is_bound = at >= parts + count - 2;
+    for (size_t i = 0; i < length_of(at); i++) {
+      float *value = value_of(policy, at, i);
+      memcpy(value, (const char *)found.data + i * sizeof(float), sizeof(float));
+      if (is_bound ? isnan(*value) : !isfinite(*value)) {
+        return rlh_bad_input(error, "its tensor %s is not finite", at->tensor.name);
+      }
+    }
+  }
+  rlh_channel *actions = (rlh_channel *)policy->actions.items;
+  for (uint32_t a = 0; a < policy->actions.count; a++) {
+    actions[a].low = bounds[a];
+    actions[a].high = bounds[policy->actions.count + a];
+  }
+  rlh_network_changed(policy->network);
+  return TRUE;
+}
+
+rlh_policy *rlh_policy_decode(rlh_arena *arena, GBytes *bytes, GError **error) {
+  const rlh_tensor_file *file = rlh_tensors_decode(arena, format, bytes, error);
+  rlh_policy *policy = file ? empty_policy(arena, file) : NULL;
+  if (file && !policy) {
+    (void)rlh_bad_input(error, "its channels, activation and layers do not make a network");
+  }
+  return policy && fill(arena, policy, file, error) ? policy : NULL;
+}
+
+gboolean rlh_policy_save(const rlh_policy *policy, const char *path, GError **error) {
+  g_autoptr(GBytes) bytes = rlh_policy_encode(policy);
+  return rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), error);
+}
+
+rlh_policy *rlh_policy_open(rlh_arena *arena, const char *path, const rlh_spec *spec,
+                            GError **error) {
+  g_autoptr(GBytes) bytes = rlh_file_read(path, error);
+  if (!bytes) {
+    return NULL;
+  }
+  rlh_policy *policy = rlh_policy_decode(arena, bytes, error);
+  if (!policy ||
+      (spec &&
+       !(rlh_channels_match(policy->observations, spec->observations, "observation", "it", error) &&
+         rlh_channels_match(policy->actions, spec->actions, "action", "it", error)))) {
+    g_prefix_error(error, "cannot use the policy %s: ", path);
+    return NULL;
+  }
+  return policy;
+}

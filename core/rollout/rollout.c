@@ -1,0 +1,248 @@
+#include "rollout/rollout.h"
+
+#include "base/seed.h"
+#include "base/vector.h"
+#include "rollout/normaliser.h"
+
+/* Unused rows after each block's samples, which keep two threads off one cache line. */
+enum { GAP = 64 };
+
+static GArray *episode_list(rlh_arena *arena) {
+  return rlh_adopt(arena, g_array_new(FALSE, FALSE, sizeof(rlh_episode)),
+                   (GDestroyNotify)g_array_unref);
+}
+
+static gboolean add_lanes(rlh_arena *arena, rlh_state *state, rlh_rollout *rollout,
+                          GError **error) {
+  const rlh_layout *layout = rollout->layout;
+  const rlh_spec *spec = &rollout->env->spec;
+  uint64_t group = layout->paired ? 2 : 1; /* a pair stays in one block */
+  uint64_t groups = (layout->envs + group - 1) / group;
+  rollout->lanes = rlh_new(arena, rlh_lane, layout->blocks);
+  rollout->exact = TRUE;
+  for (uint32_t b = 0, first = 0; b < layout->blocks; b++) {
+    rlh_lane *lane = &rollout->lanes[b];
+    lane->envs = MIN((b + 1) * groups / layout->blocks * group, layout->envs) - first;
+    lane->block = rlh_block_new(arena, rollout->env, first, lane->envs, error);
+    if (!lane->block) {
+      return FALSE;
+    }
+    rollout->exact &= rlh_block_keep(lane->block, state);
+    lane->first_sample = rollout->capacity;
+    lane->samples = lane->envs * layout->steps;
+    lane->order = rlh_new(arena, uint32_t, lane->samples);
+    lane->workspace = rlh_workspace_new(arena, rollout->policy->network);
+    lane->noise =
+        rlh_new(arena, float, (size_t)lane->envs *RLH_NOISE_STEPS *rlh_head_outputs(spec->actions));
+    lane->columns = rlh_new(arena, float, (rlh_head_outputs(spec->actions) + spec->actions.count) * RLH_TILE);
+    lane->episodes = episode_list(arena);
+    lane->totals = rlh_new(arena, double, lane->samples *rlh_totals_count(spec));
+    lane->seen = rlh_new(arena, rlh_moments, spec->observations.count);
+    rollout->capacity += rlh_padded(lane->samples) + GAP;
+    first += lane->envs;
+  }
+  return TRUE;
+}
+
+rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
+                             const rlh_simulator *env, const rlh_layout *layout, rlh_policy *policy,
+                             uint64_t seed, GError **error) {
+  const rlh_spec *spec = &env->spec;
+  rlh_rollout *rollout = rlh_new(arena, rlh_rollout, 1);
+  *rollout = (rlh_rollout){env, layout, seed, pool, policy};
+  if (!add_lanes(arena, state, rollout, error)) {
+    return NULL;
+  }
+  size_t rows = rollout->capacity;
+  rollout->observations = rlh_observations_new(arena, rows, spec->observations);
+  rollout->final_observations = rlh_observations_new(arena, rows, spec->observations);
+  rollout->draws = rlh_new(arena, float, rows * spec->actions.count);
+  rollout->log_probabilities = rlh_new(arena, float, rows);
+  rollout->rewards = rlh_new(arena, float, rows);
+  rollout->costs = rlh_new(arena, float, rows * spec->costs.count);
+  rollout->endings = rlh_new(arena, uint8_t, rows);
+  rollout->in_step = rlh_new(arena, uint8_t, rows);
+  rollout->outputs = rlh_new(arena, float, rows *rlh_head_outputs(spec->actions));
+  rollout->log_deviations = rlh_new(arena, float, spec->actions.count);
+  rollout->episodes = episode_list(arena);
+  rollout->count = rlh_state_new_array(state, uint64_t, 1, "rollout.count");
+  rollout->seen = rlh_state_new_array(state, rlh_moments, spec->observations.count, "rollout.seen");
+  if (rollout->exact) {
+    rlh_state_add(state, &rollout->begun, sizeof rollout->begun, "rollout.begun");
+  }
+  return rollout;
+}
+
+void rlh_gather(const float *from, size_t columns, const uint32_t *samples, uint32_t rows,
+                float *to) {
+  for (size_t column = 0; column < columns; column++) {
+    for (size_t row = 0; row < rows; row++) {
+      to[column * RLH_TILE + row] = from[samples[row] * columns + column];
+    }
+  }
+}
+
+/* The two envs of a pair share their streams, and so their scenarios. */
+static gboolean begin_episode(const rlh_rollout *rollout, rlh_lane *lane, uint32_t copy,
+                              uint64_t episode) {
+  uint32_t env = lane->block->first + copy;
+  rlh_rng rng =
+      rlh_stream(rollout->seed, RLH_SEED_ENV, rollout->layout->paired ? env / 2 : env, episode);
+  uint32_t scenario = rlh_below(&rng, rollout->env->spec.scenarios);
+  return rlh_block_reset(lane->block, copy, episode, rng, scenario, &lane->error);
+}
+
+static void draw_noise(const rlh_rollout *rollout, rlh_lane *lane, uint64_t chunk) {
+  rlh_channels actions = rollout->policy->actions;
+  size_t size = (size_t)RLH_NOISE_STEPS * rlh_head_outputs(actions);
+  for (size_t copy = 0; copy < lane->envs; copy++) {
+    float *noise = lane->noise + copy * size;
+    if (rollout->layout->mirrored && copy % 2 == 1) {
+      for (size_t i = 0; i < size; i++) {
+        noise[i] = -(noise - size)[i];
+      }
+    } else {
+      rlh_rng rng = rlh_stream(rollout->seed, RLH_SEED_NOISE, lane->block->first + copy, 0);
+      rlh_head_noise(actions, rng.key, chunk, noise);
+    }
+  }
+  lane->noise_chunk = chunk + 1;
+}
+
+/* `time` counts an env's steps over the whole run, and `sample` is the first env's. */
+static void act(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time, size_t sample) {
+  const rlh_policy *policy = rollout->policy;
+  size_t outputs = policy->network->layers[policy->network->hidden_count].outputs;
+  if (lane->noise_chunk != time / RLH_NOISE_STEPS + 1) {
+    draw_noise(rollout, lane, time / RLH_NOISE_STEPS);
+  }
+  for (size_t first = 0; first < lane->envs; first += RLH_TILE) {
+    uint32_t rows = MIN(RLH_TILE, lane->envs - first);
+    const float *noise[RLH_TILE];
+    for (size_t row = 0; row < rows; row++) {
+      noise[row] = lane->noise + ((first + row) * RLH_NOISE_STEPS + time % RLH_NOISE_STEPS) * outputs;
+    }
+    rlh_acting acting = {lane->block->copies.observations + first * policy->observations.count,
+                         noise, lane->block->actions + first * policy->actions.count,
+                         rollout->draws + (sample + first) * policy->actions.count};
+    const float *computed = rlh_policy_act(policy, lane->workspace, acting, rows);
+    for (size_t output = 0; output < outputs; output++) {
+      for (size_t row = 0; row < rows; row++) {
+        rollout->outputs[(sample + first + row) * outputs + output] =
+            computed[output * RLH_TILE + row];
+      }
+    }
+  }
+}
+
+static gboolean take_step(const rlh_rollout *rollout, rlh_lane *lane, uint32_t step) {
+  const rlh_spec *spec = &rollout->env->spec;
+  rlh_block *block = lane->block;
+  size_t envs = lane->envs;
+  size_t sample = lane->first_sample + step * envs;
+  size_t width = spec->observations.count;
+
+  memcpy(rollout->observations + sample * width, block->copies.observations,
+         sizeof(float) * envs * width);
+  for (size_t copy = 0; rollout->layout->paired && copy + 1 < envs; copy += 2) {
+    rollout->in_step[sample + copy] = block->episodes[copy] == block->episodes[copy + 1] &&
+                                      block->lengths[copy] == block->lengths[copy + 1];
+  }
+  act(rollout, lane, *rollout->count * rollout->layout->steps + step, sample);
+  if (!rlh_block_step(block, 0, envs, &lane->error)) {
+    return FALSE;
+  }
+  for (size_t i = 0; i < envs * spec->costs.count; i++) {
+    rollout->costs[sample * spec->costs.count + i] = block->copies.costs[i];
+  }
+  for (size_t copy = 0; copy < envs; copy++) {
+    uint8_t ending = block->copies.endings[copy];
+    rollout->rewards[sample + copy] = block->copies.rewards[copy];
+    rollout->endings[sample + copy] = ending;
+    if (ending == RLH_TRUNCATED || step + 1 == rollout->layout->steps) {
+      memcpy(rollout->final_observations + (sample + copy) * width,
+             block->copies.observations + copy * width, sizeof(float) * width);
+    }
+    if (ending != RLH_CONTINUE) {
+      rlh_episode episode = rlh_block_episode(
+          block, copy, lane->totals + lane->episodes->len * rlh_totals_count(spec));
+      g_array_append_val(lane->episodes, episode);
+      if (!begin_episode(rollout, lane, copy, block->episodes[copy] + 1)) {
+        return FALSE;
+      }
+    }
+  }
+  return TRUE;
+}
+
+/* By the function that will score the draws again, so that the ratio starts at 1. */
+static void score_draws(const rlh_rollout *rollout, rlh_lane *lane) {
+  rlh_channels actions = rollout->policy->actions;
+  size_t outputs = rlh_head_outputs(actions);
+  rlh_head head = {actions, lane->columns, rollout->log_deviations};
+  float *draws = lane->columns + outputs * RLH_TILE;
+  for (uint32_t first = 0; first < lane->samples; first += RLH_TILE) {
+    uint32_t rows = MIN(RLH_TILE, lane->samples - first);
+    rlh_scores scores;
+    rlh_gather(rollout->outputs, outputs, lane->order + first, rows, lane->columns);
+    rlh_gather(rollout->draws, actions.count, lane->order + first, rows, draws);
+    rlh_head_score(head, draws, &scores);
+    memcpy(rollout->log_probabilities + lane->first_sample + first, scores.log_ratio,
+           sizeof(float) * rows);
+  }
+}
+
+static void collect_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
+  const rlh_rollout *rollout = context;
+  rlh_lane *lane = &rollout->lanes[piece];
+  /* An env that could not be saved goes on, after a resume, with its next episode. */
+  for (uint32_t copy = 0; !rollout->begun && copy < lane->envs; copy++) {
+    if (!begin_episode(rollout, lane, copy, lane->block->episodes[copy] + (*rollout->count > 0))) {
+      return;
+    }
+  }
+  g_array_set_size(lane->episodes, 0);
+  for (uint32_t step = 0; step < rollout->layout->steps; step++) {
+    if (!take_step(rollout, lane, step)) {
+      return;
+    }
+  }
+  for (uint32_t i = 0; i < lane->samples; i++) {
+    lane->order[i] = lane->first_sample + i;
+  }
+  score_draws(rollout, lane);
+  size_t width = rollout->env->spec.observations.count;
+  rlh_normaliser_measure(rollout->observations + lane->first_sample * width, lane->samples, width,
+                         lane->seen);
+}
+
+gboolean rlh_rollout_collect(rlh_rollout *rollout, GError **error) {
+  rlh_policy *policy = rollout->policy;
+  gboolean fitted = rollout->seen[0].count > 0;
+  if (rollout->layout->normalise && fitted) {
+    rlh_normaliser_fit(policy, rollout->seen);
+  }
+  memcpy(rollout->log_deviations, rlh_policy_log_deviations(policy),
+         sizeof(float) * policy->actions.count);
+  rlh_pool_run(rollout->pool, rollout->layout->blocks, collect_lane, rollout);
+
+  gboolean collected = TRUE;
+  g_array_set_size(rollout->episodes, 0);
+  for (rlh_lane *lane = rollout->lanes; lane < rollout->lanes + rollout->layout->blocks; lane++) {
+    if (lane->error) {
+      g_propagate_error(collected ? error : NULL, g_steal_pointer(&lane->error));
+      collected = FALSE;
+    }
+    g_array_append_vals(rollout->episodes, lane->episodes->data, lane->episodes->len);
+    for (uint32_t i = 0; i < policy->observations.count; i++) {
+      rollout->seen[i] = rlh_moments_merge(rollout->seen[i], lane->seen[i]);
+    }
+  }
+  /* A new policy ignores its inputs, so the first batch can be normalised after the fact. */
+  if (rollout->layout->normalise && !fitted) {
+    rlh_normaliser_fit(policy, rollout->seen);
+  }
+  rollout->begun = TRUE;
+  ++*rollout->count;
+  return collected;
+}

@@ -1,0 +1,72 @@
+/* Runs the policy in the training envs, and keeps what happened as a batch.
+ *
+ * The envs are cut into blocks by the config alone. A block's samples lie together, step after
+ * step, so that threads share no memory while they collect.
+ */
+#ifndef RLH_ROLLOUT_ROLLOUT_H
+#define RLH_ROLLOUT_ROLLOUT_H
+
+#include "base/moments.h"
+#include "base/pool.h"
+#include "env/block.h"
+#include "policy/policy.h"
+
+/* A block of envs, and its share of the batch. */
+typedef struct {
+  rlh_block *block;
+  uint32_t envs;
+  uint32_t first_sample;
+  uint32_t samples;
+  uint32_t *order; /* its sample numbers, as last shuffled */
+
+  /* For collecting. */
+  rlh_workspace *workspace;
+  float *noise;         /* a chunk for each env */
+  float *columns; /* a tile of outputs, then of draws */
+  uint64_t noise_chunk; /* which one, plus 1 */
+  GArray *episodes;     /* those that ended in the last rollout */
+  double *totals;       /* what they point into */
+  rlh_moments *seen;    /* of each observation in the last rollout */
+  GError *error;
+} rlh_lane;
+
+typedef struct {
+  const rlh_simulator *env;
+  const rlh_layout *layout;
+  uint64_t seed;
+  rlh_pool *pool;
+  rlh_policy *policy;
+  rlh_lane *lanes;
+  gboolean exact; /* the envs can save their state */
+  gboolean begun; /* the envs are in episodes */
+
+  /* The batch, as rlh_batch describes it. */
+  uint32_t capacity; /* rows, some of them unused */
+  float *observations;
+  float *final_observations;
+  float *draws;
+  float *log_probabilities;
+  float *rewards;
+  float *costs;
+  uint8_t *endings;
+  uint8_t *in_step;      /* the env and its partner are at the same point of the same episode */
+  float *outputs;        /* of the collecting policy's network */
+  float *log_deviations; /* and its noise */
+  GArray *episodes;      /* of rlh_episode: those that ended, in a fixed order */
+
+  /* Kept by checkpoints. */
+  uint64_t *count;   /* of rollouts */
+  rlh_moments *seen; /* of each observation, over the whole run */
+} rlh_rollout;
+
+rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
+                             const rlh_simulator *env, const rlh_layout *layout, rlh_policy *policy,
+                             uint64_t seed, GError **error);
+
+gboolean rlh_rollout_collect(rlh_rollout *rollout, GError **error);
+
+/* Copies rows of a batch array into columns, as a tile has them: to[column][RLH_TILE]. */
+void rlh_gather(const float *from, size_t columns, const uint32_t *samples, uint32_t rows,
+                float *to);
+
+#endif

@@ -1,0 +1,27 @@
+/* The register of all the memory that a run carries from one iteration to the next. A checkpoint
+ * is a copy of it, so nothing else has code to save or load. */
+#ifndef RLH_STORAGE_STATE_H
+#define RLH_STORAGE_STATE_H
+
+#include "base/arena.h"
+
+typedef struct rlh_state rlh_state;
+
+rlh_state *rlh_state_new(rlh_arena *arena);
+
+/* Registers `bytes`, or new zeroed memory if that is NULL, under a name, and returns it. */
+void *rlh_state_add(rlh_state *state, void *bytes, size_t size, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+#define rlh_state_new_array(state, type, count, ...)                                               \
+  ((type *)rlh_state_add(state, NULL, sizeof(type) * (size_t)(count), __VA_ARGS__))
+
+/* Has a function called before the memory last added is saved, and after everything is loaded. */
+typedef void rlh_transfer(void *context, void *bytes, gboolean saving);
+void rlh_state_transfer(rlh_state *state, rlh_transfer *transfer, void *context);
+
+GBytes *rlh_state_save(const rlh_state *state);
+
+/* Changes nothing if it fails. */
+gboolean rlh_state_load(const rlh_state *state, GBytes *bytes, GError **error);
+
+#endif

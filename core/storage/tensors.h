@@ -1,0 +1,40 @@
+/* The safetensors format, with a kind, a version and a checksum in its metadata. */
+#ifndef RLH_STORAGE_TENSORS_H
+#define RLH_STORAGE_TENSORS_H
+
+#include "base/arena.h"
+#include "base/json.h"
+
+typedef struct {
+  const char *name;
+  gboolean raw; /* bytes, not floats */
+  size_t rows;  /* 0 for a vector */
+  size_t columns;
+  const void *data; /* in a file that was read, it may be unaligned */
+} rlh_tensor;
+
+typedef struct {
+  const char *kind; /* "policy" or "checkpoint" */
+  int version;
+} rlh_format;
+
+/* `metadata` may be NULL, and holds only text. */
+GBytes *rlh_tensors_encode(rlh_format format, JsonObject *metadata, const rlh_tensor *tensors,
+                           size_t count);
+
+typedef struct {
+  JsonObject *header;
+  JsonObject *metadata;
+  const char *data;
+  size_t size;
+} rlh_tensor_file;
+
+/* Checks that the bytes are a whole, unaltered file of this kind, and of no later version. The
+ * result borrows them. */
+rlh_tensor_file *rlh_tensors_decode(rlh_arena *arena, rlh_format format, GBytes *bytes,
+                                    GError **error);
+
+/* FALSE if the file has no well-formed tensor of that name. */
+gboolean rlh_tensors_find(const rlh_tensor_file *file, const char *name, rlh_tensor *tensor);
+
+#endif

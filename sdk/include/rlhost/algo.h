@@ -1,0 +1,95 @@
+/* The algorithm ABI. The host owns the outer loop, the policy, the data, the networks and every sum
+ * over samples; an algorithm supplies the mathematics. It sees no thread, and has no code to save
+ * or load. rlhost/kit/ holds what the bundled algorithms share.
+ *
+ * A signal is something whose total matters. Signal 0 is the reward, and signal 1 + i is the
+ * weighted cost of enforced constraint i.
+ */
+#ifndef RLHOST_ALGO_H
+#define RLHOST_ALGO_H
+
+#include <rlhost/batch.h>
+#include <rlhost/pass.h>
+#include <rlhost/plugin.h>
+#include <rlhost/spec.h>
+
+enum { RLH_RELU, RLH_TANH };
+
+/* A config's `rollout` and `policy` groups, which `rlhost describe` explains. */
+typedef struct rlh_layout {
+  uint32_t envs;
+  uint32_t steps;
+  uint32_t blocks;
+  uint32_t paired;
+  uint32_t mirrored;
+  uint32_t activation;
+  rlh_ints hidden;
+  rlh_schedule noise;
+  uint32_t learn_noise;
+  uint32_t normalise;
+} rlh_layout;
+
+/* The problem and the host's services. It lasts as long as the algorithm. */
+typedef struct rlh_host rlh_host;
+struct rlh_host {
+  uint32_t size;
+  uint32_t constraint_count; /* the enforced ones only */
+  const rlh_constraint *constraints;
+  const rlh_spec *spec;
+  const rlh_layout *layout;
+  uint64_t total_steps;
+  double progress; /* the share of the steps taken before this iteration, for schedules */
+  rlh_net *actor;  /* the policy's network */
+  rlh_error *error;
+
+  /* For `create`. Each name must be new, and the host frees everything. */
+
+  /* Zeroed memory that checkpoints keep. The host restores it after `create`. */
+  void *(*state)(const rlh_host *host, const char *name, size_t bytes);
+  /* Zeroed memory that holds nothing from one iteration to the next. */
+  void *(*scratch)(const rlh_host *host, size_t bytes);
+  /* A column of progress.csv, which shows the latest value written. */
+  double *(*metric)(const rlh_host *host, const char *name, const char *suffix);
+  /* A network on the observations, with the policy's hidden layers and an output for each signal. */
+  rlh_net *(*critic)(const rlh_host *host, const char *name);
+
+  /* Parameters are one flat vector, in an order of the host's choosing. Its padding stays zero
+   * under any linear combination of gradients. */
+  size_t (*parameter_count)(const rlh_net *net);
+  const float *(*parameters)(const rlh_net *net);
+  void (*set_parameters)(rlh_net *net, const float *parameters);
+
+  /* For `iterate`. */
+
+  /* Runs the policy for layout->steps in every env. NULL means that the run has failed. */
+  const rlh_batch *(*collect)(const rlh_host *host);
+  /* Generalised advantage estimates (Schulman et al. 2016) of every signal on that batch. */
+  const rlh_estimates *(*estimate)(const rlh_host *host, rlh_net *critic, double gamma,
+                                   double lambda);
+  /* Puts the batch in a new random order. */
+  void (*shuffle)(const rlh_host *host);
+  /* Does jobs side by side, on part `part` of the batch cut into `parts`. No job may use a network
+   * that another steps. */
+  void (*pass)(const rlh_host *host, uint32_t part, uint32_t parts, const rlh_job *jobs,
+               uint32_t job_count);
+};
+
+typedef struct rlh_algo {
+  rlh_header header;
+  const char *name;
+  const char *help;
+  /* [main] Optional. Suits the defaults of the parameters and of the layout to the problem, before
+   * the config is applied. Only the host's fields above `layout`, and `total_steps`, are set. */
+  void (*suggest)(void *self, const rlh_host *host, rlh_layout *layout);
+  /* [main] Fails, saying why, if the algorithm cannot serve this config. */
+  int (*create)(void *self, const rlh_host *host);
+  /* [main] Collects once, and updates. */
+  int (*iterate)(void *self, const rlh_host *host);
+  /* [main] Optional. Undoes `create`, even one that failed. */
+  void (*destroy)(void *self);
+} rlh_algo;
+
+/* Makes a plugin from the algorithm's type and `params`. Further arguments are fields of rlh_algo. */
+#define RLH_ALGO(self, ...) RLH_PLUGIN(RLH_KIND_ALGO, rlh_algo, self, params, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,69 @@
+/* The parallel pass. The host cuts samples into tiles that fit the cache, calls an algorithm's loss
+ * on each, from any thread, and adds up the gradients and statistics in a fixed order.
+ *
+ * Arrays of a tile have RLH_TILE entries, of which the first `count` matter. Those with one for
+ * each output of a network are [output][RLH_TILE].
+ */
+#ifndef RLHOST_PASS_H
+#define RLHOST_PASS_H
+
+#include <stdint.h>
+
+enum { RLH_TILE = 64 };
+
+typedef struct rlh_net rlh_net;
+
+/* The present policy on a tile's samples, whatever kinds of action it has. */
+typedef struct rlh_scores {
+  float log_ratio[RLH_TILE]; /* the draw's log-probability now, less that when it was collected */
+  float ratio[RLH_TILE];
+  float entropy[RLH_TILE];
+  /* The squared distance of the mean action beyond its bounds, where nothing else would pull it
+   * back, as every draw is clipped to the same value. */
+  float excess[RLH_TILE];
+} rlh_scores;
+
+typedef struct rlh_tile rlh_tile;
+struct rlh_tile {
+  uint32_t count;
+  const uint32_t *samples;
+  double *sums; /* add each sample's statistics to these */
+
+  /* A network's outputs on the normalised observations. */
+  const float *(*forward)(rlh_tile *tile, const rlh_net *net);
+  /* After `forward` on the job's network: adds to the job's gradient number `slot`, given the
+   * loss's derivative in each output. */
+  void (*backward)(rlh_tile *tile, uint32_t slot, const float *derivatives);
+
+  /* Runs the actor forward. The three functions below it come after it. */
+  const rlh_scores *(*score)(rlh_tile *tile);
+  /* Adds to a gradient, given the loss's derivative in each log-probability, and in any entropy and
+   * excess. The job's network must be the actor. */
+  void (*score_backward)(rlh_tile *tile, uint32_t slot, const float *derivatives, float entropy,
+                         float excess);
+  /* Adds the Fisher matrix times `direction` to a gradient, likewise. */
+  void (*fisher)(rlh_tile *tile, uint32_t slot, const float *direction);
+  /* The sum over the samples of the KL divergence from the collecting policy to the present one. */
+  double (*divergence)(rlh_tile *tile);
+};
+
+typedef struct rlh_job {
+  /* [any] It must write only to the tile. */
+  void (*loss)(const void *context, rlh_tile *tile);
+  const void *context;
+  rlh_net *net; /* whose gradients are taken, if any */
+
+  /* Either the host takes an Adam step down the mean gradient, cut to a norm of `max_norm` unless
+   * that is zero, and skipped if it is not finite... */
+  double learning_rate;
+  double max_norm;
+  /* ...or it writes this many mean gradients here, one after another. */
+  uint32_t gradient_count;
+  float *gradients;
+
+  uint32_t mean_count;
+  double *means; /* receives the means over the samples of what the loss adds to `sums` */
+  uint64_t reserved[4];
+} rlh_job;
+
+#endif
