@@ -1,0 +1,4 @@
+include algos/ppo/local.mk
+include algos/trpo/local.mk
+include algos/sac/local.mk
+include algos/acktr/local.mk

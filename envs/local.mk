@@ -22,3 +22,7 @@ lib_rlhost_dispatch_optimum_so_SOURCES = envs/dispatch-optimum/optimum.c \
   envs/dispatch-optimum/programme.c envs/dispatch-optimum/programme.h
 lib_rlhost_dispatch_optimum_so_LDADD = -lglpk -lm
 endif
+
+include envs/gymnasium/local.mk
+include envs/mujoco/local.mk
+include envs/reach/local.mk

@@ -9,8 +9,18 @@ tests_libsupport_a_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_libsupport_a_SOURCES = tests/support/command.c tests/support/command.h tests/support/test.c \
   tests/support/test.h
 
+include tests/bridge/local.mk
+include tests/check/local.mk
 include tests/config/local.mk
+include tests/engine/local.mk
 include tests/envs/local.mk
+include tests/evaluation/local.mk
 include tests/hooks/local.mk
 include tests/loader/local.mk
+include tests/memory/local.mk
+include tests/off_policy/local.mk
+include tests/pictures/local.mk
+include tests/run/local.mk
 include tests/table/local.mk
+include tests/training/local.mk
+include tests/trust_region/local.mk

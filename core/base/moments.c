@@ -13,7 +13,8 @@ RLH_VECTORISED rlh_moments rlh_moments_of(const float *values, size_t count, siz
     squares += offset * offset;
   }
   double mean = sum / (double)count;
-  return (rlh_moments){(double)count, origin + mean, fmax(squares / (double)count - mean * mean, 0)};
+  return (rlh_moments){(double)count, origin + mean,
+                       fmax(squares / (double)count - mean * mean, 0)};
 }
 
 rlh_moments rlh_moments_merge(rlh_moments a, rlh_moments b) {

@@ -46,15 +46,18 @@ gboolean rlh_instance_from_group(rlh_arena *arena, rlh_instance *instance, uint3
     const rlh_setting *only = rlh_setting_child(group, 1) ? NULL : rlh_setting_child(group, 0);
     return (only && only->name && !rlh_params_read(arena, NULL, NULL, group, wanted, error))
                ? FALSE
-               : rlh_bad_input(error, "%s: the %s needs a group with the key plugin, as in "
-                               "{ plugin = \"NAME\"; }", group->place, rlh_kind_name(kind));
+               : rlh_bad_input(error,
+                               "%s: the %s needs a group with the key plugin, as in "
+                               "{ plugin = \"NAME\"; }",
+                               group->place, rlh_kind_name(kind));
   }
   if (!rlh_instance_load(arena, instance, kind, name, error)) {
     return FALSE;
   }
   const rlh_param *params = instance->module->plugin->header.params;
   rlh_params_default(option_params, options);
-  if (!rlh_params_read(arena, params, instance->self, group, keys_of(arena, option_params), error) ||
+  if (!rlh_params_read(arena, params, instance->self, group, keys_of(arena, option_params),
+                       error) ||
       !rlh_params_read(arena, option_params, options, group, keys_of(arena, params), error)) {
     return FALSE;
   }

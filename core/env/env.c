@@ -8,8 +8,7 @@
 #include <fenv.h>
 
 const rlh_param rlh_env_option_params[] = {
-    RLH_INT(rlh_env_options, max_steps, 0, 0, 1e9, "the time limit; 0 keeps the env's own"),
-    {0}};
+    RLH_INT(rlh_env_options, max_steps, 0, 0, 1e9, "the time limit; 0 keeps the env's own"), {0}};
 
 typedef struct {
   rlh_setup public;
@@ -107,7 +106,8 @@ static gboolean set_up(rlh_arena *arena, rlh_simulator *env, GError **error) {
     return TRUE;
   }
   rlh_error failure = {"its setup failed"};
-  setup_services services = {{sizeof(rlh_setup), &env->spec, &failure, allocate, read_table}, arena};
+  setup_services services = {{sizeof(rlh_setup), &env->spec, &failure, allocate, read_table},
+                             arena};
   int status = plugin->setup(env->model, &services.public);
   fesetenv(FE_DFL_ENV); /* it may have loaded libraries of its own */
   rlh_adopt(arena, env, tear_down);

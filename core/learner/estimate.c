@@ -141,7 +141,8 @@ static void estimate_lane(void *context, uint32_t piece, uint32_t thread) {
     if (rollout->layout->paired) {
       compare_partners(rollout, lane, advantages);
     }
-    rlh_moments *moments = estimator->moments + 2 * ((size_t)piece * estimator->estimates.count + s);
+    rlh_moments *moments =
+        estimator->moments + 2 * ((size_t)piece * estimator->estimates.count + s);
     moments[0] = rlh_moments_of(advantages + lane->first_sample, lane->samples, 1);
     moments[1] = rlh_moments_of(returns + lane->first_sample, lane->samples, 1);
   }
@@ -161,7 +162,8 @@ static void follow_returns(rlh_net *critic, size_t signal, rlh_moments latest) {
   rlh_network *network = critic->network;
   const rlh_layer *last = &network->layers[network->hidden_count];
   float ratio = fminf(scale_of(old) / scale_of(now), 1);
-  float *weights = network->parameters + rlh_network_weight(network, network->hidden_count, signal, 0);
+  float *weights =
+      network->parameters + rlh_network_weight(network, network->hidden_count, signal, 0);
   for (size_t i = 0; i < last->inputs; i++) {
     weights[i] *= ratio;
   }

@@ -31,8 +31,9 @@ static rlh_net *add_net(rlh_learner *learner, rlh_network *network, const char *
 static rlh_net *critic(const rlh_host *host, const char *name) {
   rlh_learner *learner = learner_of(host);
   uint32_t signals = 1 + host->constraint_count;
-  rlh_network *network = rlh_network_new(learner->arena, host->spec->observations.count,
-                                         host->layout->hidden, signals, 0, host->layout->activation);
+  rlh_network *network =
+      rlh_network_new(learner->arena, host->spec->observations.count, host->layout->hidden, signals,
+                      0, host->layout->activation);
   rlh_network_keep(network, learner->state, name);
   rlh_net *net = add_net(learner, network, name);
   net->returns = rlh_state_new_array(learner->state, rlh_moments, signals, "%s.returns", name);

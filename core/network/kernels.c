@@ -79,8 +79,8 @@ RLH_VECTORISED void rlh_dots(rlh_rows layer, size_t count, const float *weights,
     eight sums[8] = {{0}};
     for (size_t column = 0; column < layer.width; column += 8) {
       for (size_t i = 0; i < 8; i++) {
-        sums[i] +=
-            *(const eight *)(values + i * layer.stride + column) * *(const eight *)(weights + column);
+        sums[i] += *(const eight *)(values + i * layer.stride + column) *
+                   *(const eight *)(weights + column);
       }
     }
     for (size_t i = 0; i < 6; i++) {

@@ -40,7 +40,7 @@ size_t rlh_network_weight(const rlh_network *network, uint32_t layer, size_t out
 void rlh_network_randomise(rlh_network *network, rlh_rng rng) {
   for (uint32_t i = 0; i < network->hidden_count; i++) {
     const rlh_layer *layer = &network->layers[i];
-    float bound = sqrtf((getenv("G") ? atof(getenv("G")) : 3.0f) / (float)layer->inputs);
+    float bound = sqrtf(3 / (float)layer->inputs);
     for (size_t output = 0; output < layer->outputs; output++) {
       for (size_t input = 0; input < layer->inputs; input++) {
         network->parameters[rlh_network_weight(network, i, output, input)] =

@@ -26,10 +26,10 @@ void rlh_multiply(rlh_product *product, const rlh_shape *shape, const float *a, 
     float beta = shape->accumulate;
     int flags = shape->transposed ? LIBXSMM_GEMM_FLAG_TRANS_B : LIBXSMM_GEMM_FLAG_NONE;
     int prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
-    *product = (rlh_product){shape->n, shape->k,
-                             libxsmm_smmdispatch(shape->m, shape->n, shape->k, &shape->lda,
-                                                 &shape->ldb, &shape->ldc, &alpha, &beta, &flags,
-                                                 &prefetch)};
+    *product =
+        (rlh_product){shape->n, shape->k,
+                      libxsmm_smmdispatch(shape->m, shape->n, shape->k, &shape->lda, &shape->ldb,
+                                          &shape->ldc, &alpha, &beta, &flags, &prefetch)};
   }
   if (product->kernel) {
     product->kernel(a, b, c);

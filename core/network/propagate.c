@@ -24,14 +24,14 @@ rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network) {
     size_t width = rlh_padded(network->layers[i].inputs);
     /* Rows a large power of two apart would share a few sets of the cache. */
     size_t stride = width % 128 == 0 ? width + RLH_LANES : width;
-    workspace->levels[i] = (rlh_rows){rlh_new(arena, float, stride * RLH_TILE), width, stride};
+    workspace->levels[i] = (rlh_rows){rlh_new(arena, float, stride *RLH_TILE), width, stride};
     widest = MAX(widest, stride);
   }
   size_t outputs = network->layers[network->hidden_count].outputs;
-  workspace->changes[0] = rlh_new(arena, float, widest * RLH_TILE);
-  workspace->changes[1] = rlh_new(arena, float, widest * RLH_TILE);
-  workspace->outputs = rlh_new(arena, float, outputs * RLH_TILE);
-  workspace->output_tangents = rlh_new(arena, float, outputs * RLH_TILE);
+  workspace->changes[0] = rlh_new(arena, float, widest *RLH_TILE);
+  workspace->changes[1] = rlh_new(arena, float, widest *RLH_TILE);
+  workspace->outputs = rlh_new(arena, float, outputs *RLH_TILE);
+  workspace->output_tangents = rlh_new(arena, float, outputs *RLH_TILE);
   return workspace;
 }
 
@@ -52,8 +52,8 @@ static void times_panels(rlh_product products[2], int rows, rlh_rows from, const
                          size_t height, uint32_t used, rlh_rows to, bool accumulate) {
   for (size_t first = 0; first < to.width; first += RLH_PANEL) {
     int width = (int)rlh_panel_width(to.width, first);
-    rlh_shape shape = {width, rows, (int)used, width, (int)from.stride, (int)to.stride,
-                       false, accumulate};
+    rlh_shape shape = {width,          rows,  (int)used, width, (int)from.stride,
+                       (int)to.stride, false, accumulate};
     rlh_multiply(&products[width < RLH_PANEL], &shape, weights + first * height, from.values,
                  to.values + first);
   }
@@ -87,7 +87,8 @@ const float *rlh_forward(rlh_workspace *workspace, uint32_t rows) {
   const rlh_rows *levels = workspace->levels;
   workspace->rows = (int)rows;
   for (uint32_t i = 0; i < network->hidden_count; i++) {
-    through_hidden(workspace, i, network->parameters, levels[i].values, levels[i + 1].values, false);
+    through_hidden(workspace, i, network->parameters, levels[i].values, levels[i + 1].values,
+                   false);
     rlh_activate(levels[i + 1], rows, network->parameters + network->layers[i].bias,
                  network->activation);
   }
@@ -150,8 +151,14 @@ void rlh_backward(rlh_workspace *workspace, const float *output_gradients, float
                    gradient + layer->bias, network->activation);
     for (size_t first = 0; first < changes.width; first += RLH_PANEL) {
       int width = (int)rlh_panel_width(changes.width, first);
-      rlh_shape shape = {width, (int)layer->inputs, workspace->rows, (int)changes.stride,
-                         (int)inputs.stride, width, true, true};
+      rlh_shape shape = {width,
+                         (int)layer->inputs,
+                         workspace->rows,
+                         (int)changes.stride,
+                         (int)inputs.stride,
+                         width,
+                         true,
+                         true};
       rlh_multiply(&workspace->products[i][TO_WEIGHTS][width < RLH_PANEL], &shape,
                    changes.values + first, inputs.values,
                    gradient + layer->weights + first * panel_height(workspace, i));

@@ -34,8 +34,8 @@ static size_t list_parts(rlh_arena *arena, rlh_policy *policy, float *bounds, pa
     parts[count++] = (part){{rlh_text(arena, "layer%u.bias", i), .columns = layer->outputs},
                             network->parameters + layer->bias};
   }
-  parts[count++] = (part){{"action.log_deviation", .columns = actions},
-                          rlh_policy_log_deviations(policy)};
+  parts[count++] =
+      (part){{"action.log_deviation", .columns = actions}, rlh_policy_log_deviations(policy)};
   parts[count++] = (part){{"action.low", .columns = actions}, bounds};
   parts[count++] = (part){{"action.high", .columns = actions}, bounds + actions};
   return count;
@@ -45,10 +45,10 @@ static size_t length_of(const part *at) { return MAX(at->tensor.rows, 1) * at->t
 
 static float *value_of(const rlh_policy *policy, const part *at, size_t index) {
   size_t columns = at->tensor.columns;
-  return at->values ? &at->values[index]
-                    : policy->network->parameters + rlh_network_weight(policy->network, at->layer,
-                                                                       index / columns,
-                                                                       index % columns);
+  return at->values
+             ? &at->values[index]
+             : policy->network->parameters +
+                   rlh_network_weight(policy->network, at->layer, index / columns, index % columns);
 }
 
 /* Metadata are text, so the channels are JSON within it: each name, with its number of choices. */
@@ -174,7 +174,8 @@ rlh_policy *rlh_policy_decode(rlh_arena *arena, GBytes *bytes, GError **error) {
 
 gboolean rlh_policy_save(const rlh_policy *policy, const char *path, GError **error) {
   g_autoptr(GBytes) bytes = rlh_policy_encode(policy);
-  return rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), error);
+  return rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                        error);
 }
 
 rlh_policy *rlh_policy_open(rlh_arena *arena, const char *path, const rlh_spec *spec,

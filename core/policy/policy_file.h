@@ -1,4 +1,5 @@
-/* A policy as a safetensors file, which docs/files.md describes. Equal policies give equal bytes. */
+/* A policy as a safetensors file, which docs/files.md describes. Equal policies give equal bytes.
+ */
 #ifndef RLH_POLICY_POLICY_FILE_H
 #define RLH_POLICY_POLICY_FILE_H
 

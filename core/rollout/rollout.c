@@ -34,7 +34,8 @@ static gboolean add_lanes(rlh_arena *arena, rlh_state *state, rlh_rollout *rollo
     lane->workspace = rlh_workspace_new(arena, rollout->policy->network);
     lane->noise =
         rlh_new(arena, float, (size_t)lane->envs *RLH_NOISE_STEPS *rlh_head_outputs(spec->actions));
-    lane->columns = rlh_new(arena, float, (rlh_head_outputs(spec->actions) + spec->actions.count) * RLH_TILE);
+    lane->columns =
+        rlh_new(arena, float, (rlh_head_outputs(spec->actions) + spec->actions.count) * RLH_TILE);
     lane->episodes = episode_list(arena);
     lane->totals = rlh_new(arena, double, lane->samples *rlh_totals_count(spec));
     lane->seen = rlh_new(arena, rlh_moments, spec->observations.count);
@@ -120,7 +121,8 @@ static void act(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time, size_
     uint32_t rows = MIN(RLH_TILE, lane->envs - first);
     const float *noise[RLH_TILE];
     for (size_t row = 0; row < rows; row++) {
-      noise[row] = lane->noise + ((first + row) * RLH_NOISE_STEPS + time % RLH_NOISE_STEPS) * outputs;
+      noise[row] =
+          lane->noise + ((first + row) * RLH_NOISE_STEPS + time % RLH_NOISE_STEPS) * outputs;
     }
     rlh_acting acting = {lane->block->copies.observations + first * policy->observations.count,
                          noise, lane->block->actions + first * policy->actions.count,

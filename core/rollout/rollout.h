@@ -22,7 +22,7 @@ typedef struct {
   /* For collecting. */
   rlh_workspace *workspace;
   float *noise;         /* a chunk for each env */
-  float *columns; /* a tile of outputs, then of draws */
+  float *columns;       /* a tile of outputs, then of draws */
   uint64_t noise_chunk; /* which one, plus 1 */
   GArray *episodes;     /* those that ended in the last rollout */
   double *totals;       /* what they point into */

@@ -82,8 +82,10 @@ gboolean rlh_state_load(const rlh_state *state, GBytes *bytes, GError **error) {
   for (guint i = 0; i < state->entries->len; i++) {
     const entry *at = entry_at(state, i);
     if (!rlh_tensors_find(file, at->name, &tensors[i]) || tensors[i].columns != at->size) {
-      return rlh_bad_input(error, "it has no '%s' of %zu bytes, so the config or a plugin has "
-                           "changed since it was saved", at->name, at->size);
+      return rlh_bad_input(error,
+                           "it has no '%s' of %zu bytes, so the config or a plugin has "
+                           "changed since it was saved",
+                           at->name, at->size);
     }
   }
   for (guint i = 0; i < state->entries->len; i++) {

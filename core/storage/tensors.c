@@ -27,7 +27,8 @@ static void take_checksum(const char *file, size_t size, size_t digits, char sum
   g_snprintf(sum, DIGITS + 1, "%08lx", crc);
 }
 
-static void copy_member(G_GNUC_UNUSED JsonObject *from, const char *name, JsonNode *node, void *to) {
+static void copy_member(G_GNUC_UNUSED JsonObject *from, const char *name, JsonNode *node,
+                        void *to) {
   json_object_set_member(to, name, json_node_copy(node));
 }
 

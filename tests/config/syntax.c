@@ -142,9 +142,9 @@ TEST(input_past_a_limit_is_refused_and_input_at_it_is_read) {
 
 TEST(a_locale_with_a_decimal_comma_has_no_effect) {
   test_write("comma", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\n"
-                "END LC_NUMERIC\n");
+                      "END LC_NUMERIC\n");
   test_write("ascii", "<code_set_name> ANSI_X3.4-1968\n<escape_char> /\nCHARMAP\n"
-                "<U0000>..<U007F> /x00\nEND CHARMAP\n");
+                      "<U0000>..<U007F> /x00\nEND CHARMAP\n");
   shell("localedef -c -i ./comma -f ./ascii ./decimal_comma");
   g_autofree char *here = g_get_current_dir();
   g_setenv("LOCPATH", here, TRUE);

@@ -50,7 +50,8 @@ struct rlh_host {
   void *(*scratch)(const rlh_host *host, size_t bytes);
   /* A column of progress.csv, which shows the latest value written. */
   double *(*metric)(const rlh_host *host, const char *name, const char *suffix);
-  /* A network on the observations, with the policy's hidden layers and an output for each signal. */
+  /* A network on the observations, with the policy's hidden layers and an output for each signal.
+   */
   rlh_net *(*critic)(const rlh_host *host, const char *name);
 
   /* Parameters are one flat vector, in an order of the host's choosing. Its padding stays zero
@@ -89,7 +90,8 @@ typedef struct rlh_algo {
   void (*destroy)(void *self);
 } rlh_algo;
 
-/* Makes a plugin from the algorithm's type and `params`. Further arguments are fields of rlh_algo. */
+/* Makes a plugin from the algorithm's type and `params`. Further arguments are fields of rlh_algo.
+ */
 #define RLH_ALGO(self, ...) RLH_PLUGIN(RLH_KIND_ALGO, rlh_algo, self, params, __VA_ARGS__)
 
 #endif

@@ -1,0 +1,107 @@
+/* The rlhost program: picks a command, reads its options, and reports its error. */
+#include "base/text.h"
+#include "cli/command.h"
+#include "config/params.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+extern const rlh_command rlh_run_command __attribute__((weak)),
+    rlh_resume_command __attribute__((weak)), rlh_eval_command __attribute__((weak)),
+    rlh_render_command __attribute__((weak)), rlh_plot_command __attribute__((weak)),
+    rlh_export_command __attribute__((weak)), rlh_sweep_command __attribute__((weak)),
+    rlh_new_command __attribute__((weak)), rlh_check_command __attribute__((weak)),
+    rlh_list_command __attribute__((weak)), rlh_describe_command __attribute__((weak));
+
+static const rlh_command *const commands[] = {
+    &rlh_run_command,   &rlh_resume_command, &rlh_eval_command,    &rlh_render_command,
+    &rlh_plot_command,  &rlh_export_command, &rlh_sweep_command,   &rlh_new_command,
+    &rlh_check_command, &rlh_list_command,   &rlh_describe_command};
+
+gboolean rlh_option_integer(const char *option, const char *text, int64_t low, int64_t high,
+                            int64_t *value, GError **error) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  const rlh_setting *given = text ? rlh_setting_parse(arena, text, option, NULL) : NULL;
+  if (given && (given->type == RLH_SETTING_INT || given->type == RLH_SETTING_FLOAT) &&
+      given->number == floor(given->number) && given->number >= (double)low &&
+      given->number <= (double)high && fabs(given->number) < 0x1p63) {
+    *value = given->type == RLH_SETTING_INT ? given->integer : (int64_t)given->number;
+    return TRUE;
+  }
+  return !text || rlh_bad_input(error,
+                                "%s takes a whole number from %" G_GINT64_FORMAT
+                                " to %" G_GINT64_FORMAT ", not '%s'",
+                                option, low, high, text);
+}
+
+static void show_usage(FILE *file) {
+  (void)fputs("Usage: rlhost COMMAND [OPTIONS]\n\n", file);
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (commands[i]) {
+      (void)fprintf(file, "  %-9s%-20s%s\n", commands[i]->name, commands[i]->operands,
+                    commands[i]->summary);
+    }
+  }
+  (void)fputs("\n`rlhost COMMAND --help` lists a command's options.\n", file);
+}
+
+static const rlh_command *find_command(const char *name, GError **error) {
+  const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+  for (size_t i = 0, count = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (commands[i]) {
+      if (g_str_equal(commands[i]->name, name)) {
+        return commands[i];
+      }
+      names[count++] = commands[i]->name;
+    }
+  }
+  (void)rlh_bad_input(error, "there is no command '%s'; the nearest is '%s'", name,
+                      rlh_nearest(name, names));
+  return NULL;
+}
+
+static int run_command(const rlh_command *command, int count, char **arguments, GError **error) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  g_set_prgname(rlh_text(arena, "rlhost %s", command->name));
+  g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+  g_option_context_set_summary(context, command->summary);
+  if (command->options) {
+    g_option_context_add_main_entries(context, command->options, NULL);
+  }
+  g_autoptr(GError) misuse = NULL;
+  if (!g_option_context_parse(context, &count, &arguments, &misuse)) {
+    return rlh_bad_input(error, "%s; see `%s --help`", misuse->message, g_get_prgname());
+  }
+  if ((guint)count - 1 < command->least || (guint)count - 1 > command->most) {
+    return rlh_bad_input(error, "usage: %s %s [OPTIONS]", g_get_prgname(), command->operands);
+  }
+  return command->run(arena, arguments + 1, error);
+}
+
+int main(int count, char **arguments) {
+  /* Text is UTF-8, and numbers are the same in every locale. */
+  (void)setlocale(LC_CTYPE, "C.UTF-8");
+  g_autoptr(GError) error = NULL;
+  const char *name = count > 1 ? arguments[1] : NULL;
+  int status = 0;
+  if (!name) {
+    show_usage(stderr);
+    status = RLH_ERROR_INPUT;
+  } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+    show_usage(stdout);
+  } else if (g_str_equal(name, "--version")) {
+    puts("rlhost " PACKAGE_VERSION);
+  } else {
+    const rlh_command *command = find_command(name, &error);
+    status = command ? run_command(command, count - 1, arguments + 1, &error) : 0;
+  }
+  if ((fflush(stdout) != 0 || ferror(stdout)) && !error) {
+    (void)rlh_failure(&error, "cannot write the output: %s", g_strerror(errno));
+  }
+  if (error) {
+    (void)fprintf(stderr, "rlhost: %s\n", error->message);
+    return error->domain == RLH_ERROR ? error->code : RLH_ERROR_WORK;
+  }
+  return status;
+}

@@ -1,0 +1,8 @@
+core_libcore_a_SOURCES += core/network/kernels.c core/network/kernels.h core/network/network.c \
+  core/network/network.h core/network/product.h core/network/propagate.c core/network/propagate.h
+
+if LIBXSMM
+core_libcore_a_SOURCES += core/network/product_xsmm.c
+else
+core_libcore_a_SOURCES += core/network/product_cblas.c
+endif

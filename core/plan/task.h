@@ -1,0 +1,25 @@
+/* What a policy is judged on: an env, its constraints and a number of episodes. It needs neither
+ * the algorithm nor the training data. */
+#ifndef RLH_PLAN_TASK_H
+#define RLH_PLAN_TASK_H
+
+#include "env/env.h"
+
+enum { RLH_MAX_CONSTRAINTS = 256, RLH_MAX_EPISODES = 10000000 };
+
+typedef struct {
+  const char *folder; /* of the run, or NULL for a bare config */
+  uint64_t seed;      /* the run's, which the verdict uses */
+  const rlh_simulator *env;
+  uint32_t constraint_count;
+  const rlh_constraint *constraints; /* watched ones too */
+  uint32_t episodes;
+  gboolean stochastic;
+  gboolean on_training_data; /* the env has scenarios, and is the one that was trained on */
+} rlh_task;
+
+/* From a run folder or a config file, and the KEY=VALUE of --set, which end with NULL. */
+rlh_task *rlh_task_open(rlh_arena *arena, const char *path, const char *const *assignments,
+                        GError **error);
+
+#endif

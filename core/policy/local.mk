@@ -1,0 +1,2 @@
+core_libcore_a_SOURCES += core/policy/head.c core/policy/head.h core/policy/policy.c \
+  core/policy/policy.h core/policy/policy_file.c core/policy/policy_file.h
