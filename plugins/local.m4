@@ -1,1 +1,3 @@
-# What the bundled hooks and the pictures need.
+PKG_CHECK_MODULES([PROTOBUF], [libprotobuf-c])
+AC_CHECK_PROG([PROTOC_C], [protoc-c], [protoc-c])
+AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c, the protobuf-c compiler, is required])])

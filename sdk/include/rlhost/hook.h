@@ -73,7 +73,7 @@ typedef struct rlh_event {
   uint32_t episode_count;
   uint32_t metric_count;
   const rlh_episode *episodes;      /* RLH_ON_EPISODES: in an order that no thread count changes */
-  const rlh_metric *metrics;        /* as of the latest RLH_ON_PROGRESS */
+  const rlh_metric *metrics;        /* the same list at every event, as of the latest progress */
   const rlh_evaluation *evaluation; /* RLH_ON_EVALUATION */
 } rlh_event;
 
