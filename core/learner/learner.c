@@ -22,8 +22,8 @@ static double *metric(const rlh_host *host, const char *name, const char *suffix
 }
 
 static rlh_net *add_net(rlh_learner *learner, rlh_network *network, const char *name) {
-  rlh_network_randomise(network,
-                        rlh_stream(learner->plan->seed, RLH_SEED_WEIGHTS, learner->networks++, 0));
+  rlh_network_randomise(
+      network, rlh_stream(learner->plan->run.seed, RLH_SEED_WEIGHTS, learner->networks++, 0));
   return rlh_net_new(learner->arena, learner->state, network,
                      rlh_pool_threads(learner->rollout->pool), name);
 }
@@ -120,7 +120,7 @@ static void start_policy(rlh_learner *learner) {
   if (plan->warm_policy) {
     /* The old normaliser counts as much as this whole run, so that it moves slowly. */
     rlh_policy_copy(learner->policy, plan->warm_policy);
-    rlh_normaliser_recall(learner->policy, (double)plan->steps, learner->rollout->seen);
+    rlh_normaliser_recall(learner->policy, (double)plan->run.steps, learner->rollout->seen);
   }
 }
 
@@ -171,7 +171,7 @@ rlh_learner *rlh_learner_new(rlh_arena *arena, rlh_state *run_state, rlh_pool *p
   learner->policy = rlh_policy_new(arena, spec->observations, spec->actions, plan->layout.hidden,
                                    plan->layout.activation);
   learner->rollout = rlh_rollout_new(arena, run_state, pool, plan->env, &plan->layout,
-                                     learner->policy, plan->seed, error);
+                                     learner->policy, plan->run.seed, error);
   if (!learner->rollout) {
     return NULL;
   }
@@ -197,7 +197,7 @@ uint64_t rlh_learner_steps(const rlh_learner *learner) {
 gboolean rlh_learner_iterate(rlh_learner *learner, GError **error) {
   const rlh_algo *algo = algo_of(learner);
   uint64_t before = rlh_learner_steps(learner);
-  learner->host.progress = (double)before / (double)learner->plan->steps;
+  learner->host.progress = (double)before / (double)learner->plan->run.steps;
   int status = algo->iterate(learner->plan->algo.self, &learner->host);
   if (learner->error) {
     g_propagate_error(error, g_steal_pointer(&learner->error));

@@ -4,6 +4,7 @@
 #define RLH_PLAN_TASK_H
 
 #include "env/env.h"
+#include "plan/config.h"
 
 enum { RLH_MAX_CONSTRAINTS = 256, RLH_MAX_EPISODES = 10000000 };
 
@@ -13,7 +14,9 @@ typedef struct {
   const rlh_simulator *env;
   uint32_t constraint_count;
   const rlh_constraint *constraints; /* watched ones too */
+  rlh_setting *resolved_constraints;
   uint32_t episodes;
+  uint32_t periodic_episodes;
   gboolean stochastic;
   gboolean on_training_data; /* the env has scenarios, and is the one that was trained on */
 } rlh_task;
@@ -21,5 +24,9 @@ typedef struct {
 /* From a run folder or a config file, and the KEY=VALUE of --set, which end with NULL. */
 rlh_task *rlh_task_open(rlh_arena *arena, const char *path, const char *const *assignments,
                         GError **error);
+
+/* `trained` is the training env, if that is loaded already. */
+rlh_task *rlh_task_new(rlh_arena *arena, const rlh_config *config, const rlh_simulator *trained,
+                       GError **error);
 
 #endif

@@ -27,6 +27,7 @@ typedef struct rlh_layout {
   rlh_schedule noise;
   uint32_t learn_noise;
   uint32_t normalise;
+  const char *warm_start;
 } rlh_layout;
 
 /* The problem and the host's services. It lasts as long as the algorithm. */
@@ -80,7 +81,8 @@ typedef struct rlh_algo {
   const char *name;
   const char *help;
   /* [main] Optional. Suits the defaults of the parameters and of the layout to the problem, before
-   * the config is applied. Only the host's fields above `layout`, and `total_steps`, are set. */
+   * the config is applied, but for `paired`. Only the host's fields above `layout`, and
+   * `total_steps`, are set. */
   void (*suggest)(void *self, const rlh_host *host, rlh_layout *layout);
   /* [main] Fails, saying why, if the algorithm cannot serve this config. */
   int (*create)(void *self, const rlh_host *host);

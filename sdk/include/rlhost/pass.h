@@ -66,4 +66,9 @@ typedef struct rlh_job {
   uint64_t reserved[4];
 } rlh_job;
 
+/* How many equal parts of a batch come nearest to minibatches of `size` samples. */
+static inline uint32_t rlh_parts(uint32_t count, uint32_t size) {
+  return count > size ? (uint32_t)(((uint64_t)count + size / 2) / size) : 1;
+}
+
 #endif

@@ -1,0 +1,112 @@
+#include "plan/config.h"
+
+#include "base/error.h"
+#include "config/params.h"
+#include "loader/search.h"
+#include "plan/task.h"
+
+const rlh_param rlh_run_params[] = {
+    RLH_INT(rlh_run_options, seed, 1, 0, 0x1p53, "from which all randomness comes"),
+    RLH_INT(rlh_run_options, steps, 0, 1, 1e15, "env steps to train for, up to a whole rollout"),
+    RLH_INT(rlh_run_options, log_every, 0, 0, 1e15,
+            "steps between rows of progress.csv; 0 for a thousandth of the run"),
+    RLH_INT(rlh_run_options, snapshot_every, 0, 0, 1e15,
+            "steps between policies saved in snapshots/; 0 for one at each periodic evaluation"),
+    RLH_FLOAT(rlh_run_options, checkpoint_seconds, NAN, 0, 1e9,
+              "between checkpoints; by default 1, or 100 times what saving takes"),
+    RLH_BOOL(rlh_run_options, default_hooks, TRUE, "load monitor, tensorboard, keep-best, curves"),
+    {0}};
+
+const rlh_param rlh_evaluation_params[] = {
+    RLH_INT(rlh_evaluation_options, every, -1, 0, 1e15,
+            "steps between periodic evaluations, or 0 for none; by default a tenth of the run"),
+    RLH_INT(rlh_evaluation_options, episodes, 0, 0, RLH_MAX_EPISODES,
+            "behind the verdict; 0 for each scenario once, or else a number that suits the run"),
+    RLH_INT(rlh_evaluation_options, periodic_episodes, 0, 0, RLH_MAX_EPISODES,
+            "in a periodic evaluation; 0 for `episodes` if that is set, or else likewise"),
+    RLH_BOOL(rlh_evaluation_options, stochastic, FALSE, "sample actions, as training does"),
+    {0}};
+
+const char *const rlh_shared_keys[] = {"steps", "rollout", "policy", NULL};
+
+static const char *const other_top_keys[] = {
+    "env", "algo", "algos", "rollout", "policy", "constraints", "evaluation", "hooks", NULL};
+
+gboolean rlh_expect_type(const rlh_setting *setting, rlh_setting_type type, GError **error) {
+  return !setting || setting->type == type ||
+         rlh_bad_input(error, "%s: %s must be %s", setting->place,
+                       setting->name ? setting->name : "an item of this list",
+                       type == RLH_SETTING_GROUP ? "a group in { }" : "a list in ( )");
+}
+
+const rlh_setting *rlh_config_require(const rlh_config *config, const char *key,
+                                      const char *example, GError **error) {
+  const rlh_setting *setting = rlh_setting_get(config->root, key);
+  if (!setting) {
+    (void)rlh_bad_input(error, "%s: the key %s is required, as in: %s", config->root->place, key,
+                        example);
+  }
+  return setting;
+}
+
+static gboolean assign_all(rlh_arena *arena, rlh_setting *root, const char *const *assignments,
+                           GError **error) {
+  for (; assignments && *assignments; assignments++) {
+    if (!rlh_setting_assign(arena, root, *assignments, error)) {
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+/* The command line may choose the algorithm, whose group it then overrides; so it is applied both
+ * before and after that group's shared keys are lifted to the top. */
+static gboolean layer(rlh_arena *arena, rlh_config *config, const char *const *assignments,
+                      GError **error) {
+  rlh_setting *assigned = rlh_setting_copy(arena, config->root);
+  if (!assign_all(arena, assigned, assignments, error)) {
+    return FALSE;
+  }
+  const rlh_setting *algo = rlh_setting_get(assigned, "algo");
+  config->algo = algo && algo->text ? rlh_module_stem(arena, algo->text) : NULL;
+  for (const char *const *key = rlh_shared_keys; config->algo && *key; key++) {
+    const rlh_setting *own =
+        rlh_setting_get(assigned, rlh_text(arena, "algos.%s.%s", config->algo, *key));
+    if (own) {
+      rlh_setting_put(config->root,
+                      rlh_setting_merge(arena, rlh_setting_get(config->root, *key), own));
+    }
+  }
+  return assign_all(arena, config->root, assignments, error);
+}
+
+rlh_config *rlh_config_open(rlh_arena *arena, const char *path, const char *const *assignments,
+                            GError **error) {
+  rlh_config *config = rlh_new(arena, rlh_config, 1);
+  if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    config->folder = rlh_text(arena, "%s", path);
+    path = rlh_adopt(arena, g_build_filename(path, "config.cfg", NULL), g_free);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+      (void)rlh_bad_input(error, "%s is not a run folder: it has no config.cfg", config->folder);
+      return NULL;
+    }
+  }
+  config->root = rlh_setting_read(arena, path, error);
+  if (!config->root) {
+    return NULL;
+  }
+  config->root->place = rlh_text(arena, "%s", path);
+  config->file_algo = rlh_setting_get(config->root, "algo");
+  rlh_params_default(rlh_run_params, &config->run);
+  rlh_params_default(rlh_evaluation_params, &config->evaluation);
+  gboolean read =
+      layer(arena, config, assignments, error) &&
+      rlh_params_read(arena, rlh_run_params, &config->run, config->root, other_top_keys, error) &&
+      rlh_params_read(arena, rlh_evaluation_params, &config->evaluation,
+                      rlh_setting_get(config->root, "evaluation"), (const char *[]){"env", NULL},
+                      error) &&
+      rlh_config_require(config, "env", "env = { plugin = \"pendulum\"; };", error) &&
+      rlh_expect_type(rlh_setting_get(config->root, "env"), RLH_SETTING_GROUP, error) &&
+      rlh_expect_type(rlh_setting_get(config->root, "evaluation.env"), RLH_SETTING_GROUP, error);
+  return read ? config : NULL;
+}

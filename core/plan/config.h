@@ -1,0 +1,53 @@
+/* The config of a run, as a tree: the file's settings under those of the chosen algorithm's group,
+ * under those of the command line. */
+#ifndef RLH_PLAN_CONFIG_H
+#define RLH_PLAN_CONFIG_H
+
+#include "config/setting.h"
+
+#include <rlhost/param.h>
+
+/* The top-level keys that hold a number or a word. */
+typedef struct {
+  int64_t seed;
+  int64_t steps;
+  int64_t log_every;
+  int64_t snapshot_every;
+  double checkpoint_seconds;
+  uint32_t default_hooks;
+} rlh_run_options;
+extern const rlh_param rlh_run_params[];
+
+/* The `evaluation` group. */
+typedef struct {
+  int64_t every;
+  int32_t episodes;
+  int32_t periodic_episodes;
+  uint32_t stochastic;
+} rlh_evaluation_options;
+extern const rlh_param rlh_evaluation_params[];
+
+typedef struct {
+  rlh_setting *root;
+  const rlh_setting *file_algo; /* `algo` as the file has it */
+  const char *algo;             /* the name of the chosen one's group; NULL if there is none */
+  const char *folder;           /* of the run, or NULL for a bare config */
+  rlh_run_options run;
+  rlh_evaluation_options evaluation;
+} rlh_config;
+
+/* The keys that an algorithm's group may hold beside its own, ending with NULL. */
+extern const char *const rlh_shared_keys[];
+
+/* `path` is a config file or a run folder. `assignments` are KEY=VALUE, and end with NULL. */
+rlh_config *rlh_config_open(rlh_arena *arena, const char *path, const char *const *assignments,
+                            GError **error);
+
+/* The setting at `key`, or an error that says how to write it. */
+const rlh_setting *rlh_config_require(const rlh_config *config, const char *key,
+                                      const char *example, GError **error);
+
+/* An absent setting passes. */
+gboolean rlh_expect_type(const rlh_setting *setting, rlh_setting_type type, GError **error);
+
+#endif

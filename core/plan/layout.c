@@ -1,0 +1,152 @@
+#include "plan/layout.h"
+
+#include "base/error.h"
+#include "config/params.h"
+#include "policy/policy_file.h"
+
+enum { MAX_ENVS = 1 << 20, MAX_BLOCKS = 1024, LONGEST_PAIRED = 1024 };
+static const double max_samples = 1e8;
+
+const rlh_param rlh_rollout_params[] = {
+    RLH_INT(rlh_layout, envs, 32, 1, MAX_ENVS, "copies of the env"),
+    RLH_INT(rlh_layout, steps, 32, 1, 1e8, "that each takes between updates"),
+    RLH_INT(rlh_layout, blocks, 0, 0, MAX_BLOCKS,
+            "groups of copies, which is the most threads that can step them; 0 suits the envs"),
+    RLH_BOOL(rlh_layout, paired, FALSE,
+             "run copies in pairs on one scenario; on for scenarios of one length"),
+    RLH_BOOL(rlh_layout, mirrored, FALSE,
+             "give a pair opposite action noise; on where paired, for continuous actions"),
+    {0}};
+
+const rlh_param rlh_policy_params[] = {
+    RLH_INTS(rlh_layout, hidden, 1, RLH_MAX_WIDTH, "widths of the layers; [64, 64] by default"),
+    RLH_CHOICE(rlh_layout, activation, RLH_ACTIVATIONS, "of the hidden layers"),
+    RLH_SCHEDULE(rlh_layout, noise, RLH_GEOMETRIC, 0.5, 0.03, 1e-6, 100,
+                 "of a continuous action in training, as a share of half its range"),
+    RLH_BOOL(rlh_layout, learn_noise, FALSE,
+             "learn it from its first value; on unless there are constraints, pairs or a schedule"),
+    RLH_BOOL(rlh_layout, normalise, TRUE, "standardise the observations"),
+    RLH_PATH(rlh_layout, warm_start, "a policy file to start from"),
+    {0}};
+
+static gboolean read_groups(rlh_arena *arena, const rlh_setting *root, rlh_layout *layout,
+                            GError **error) {
+  return rlh_params_read(arena, rlh_rollout_params, layout, rlh_setting_get(root, "rollout"), NULL,
+                         error) &&
+         rlh_params_read(arena, rlh_policy_params, layout, rlh_setting_get(root, "policy"), NULL,
+                         error);
+}
+
+gboolean rlh_layout_check(rlh_arena *arena, const rlh_setting *root, GError **error) {
+  rlh_layout unused = {0};
+  return read_groups(arena, root, &unused, error);
+}
+
+static gboolean all_continuous(rlh_channels actions) {
+  for (uint32_t a = 0; a < actions.count; a++) {
+    if (actions.items[a].choices) {
+      return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+/* Defaults that follow from the env, and from the few keys that others depend on. */
+static void suit_problem(const rlh_setting *root, rlh_plan *plan) {
+  static const int32_t hidden[] = {64, 64};
+  const rlh_spec *spec = &plan->env->spec;
+  rlh_layout *layout = &plan->layout;
+  const rlh_setting *paired = rlh_setting_get(root, "rollout.paired");
+  const rlh_setting *noise = rlh_setting_get(root, "policy.noise");
+  rlh_params_default(rlh_rollout_params, layout);
+  rlh_params_default(rlh_policy_params, layout);
+  layout->hidden = (rlh_ints){G_N_ELEMENTS(hidden), hidden};
+  layout->paired = paired
+                       ? paired->integer != 0
+                       : spec->scenarios && spec->fixed_length && spec->max_steps <= LONGEST_PAIRED;
+  layout->mirrored = layout->paired && all_continuous(spec->actions);
+  layout->learn_noise = !layout->paired && !plan->enforced_count && !(noise && noise->children);
+  if (spec->slow) {
+    layout->envs = 8;
+    layout->steps = 128;
+  } else if (layout->paired) {
+    layout->envs = 64;
+  }
+}
+
+static void choose_blocks(rlh_layout *layout, const rlh_spec *spec) {
+  uint32_t envs = layout->envs;
+  if (layout->blocks == 0) {
+    layout->blocks = spec->slow ? 8 : CLAMP(envs / 16, CLAMP(envs / 2, 1, 2), 8);
+  }
+  layout->blocks = MIN(layout->blocks, layout->paired ? (envs + 1) / 2 : envs);
+}
+
+static const char *place_of(const rlh_setting *root, const char *key) {
+  const rlh_setting *setting = rlh_setting_get(root, key);
+  return setting ? setting->place : root->place;
+}
+
+static gboolean check_layout(const rlh_setting *root, const rlh_plan *plan, GError **error) {
+  const rlh_layout *layout = &plan->layout;
+  if ((double)layout->envs * layout->steps > max_samples) {
+    return rlh_bad_input(error, "%s: a rollout of %u envs by %u steps is over the limit of %.0f",
+                         place_of(root, "rollout"), layout->envs, layout->steps, max_samples);
+  }
+  if (layout->hidden.count > RLH_MAX_HIDDEN) {
+    return rlh_bad_input(error, "%s: there are %u hidden layers, and the limit is %d",
+                         place_of(root, "policy.hidden"), layout->hidden.count, RLH_MAX_HIDDEN);
+  }
+  if (layout->mirrored && !(layout->paired && all_continuous(plan->env->spec.actions))) {
+    return rlh_bad_input(error, "%s: mirrored noise needs paired envs and continuous actions",
+                         place_of(root, "rollout.mirrored"));
+  }
+  if (layout->mirrored && layout->learn_noise) {
+    return rlh_bad_input(error,
+                         "%s: mirrored noise cannot be learned; set rollout.mirrored = false",
+                         place_of(root, "policy.learn_noise"));
+  }
+  return TRUE;
+}
+
+/* The network takes the shape of the policy that it starts from. */
+static gboolean read_warm_policy(rlh_arena *arena, const rlh_setting *root, rlh_plan *plan,
+                                 GError **error) {
+  rlh_layout *layout = &plan->layout;
+  plan->warm_policy = rlh_policy_open(arena, layout->warm_start, &plan->env->spec, error);
+  if (!plan->warm_policy) {
+    g_prefix_error(error, "%s: ", place_of(root, "policy.warm_start"));
+    return FALSE;
+  }
+  const rlh_network *network = plan->warm_policy->network;
+  int32_t *widths = rlh_new(arena, int32_t, network->hidden_count);
+  for (uint32_t i = 0; i < network->hidden_count; i++) {
+    widths[i] = (int32_t)network->layers[i].outputs;
+  }
+  gboolean same_widths =
+      layout->hidden.count == network->hidden_count &&
+      !memcmp(widths, layout->hidden.items, sizeof *widths * layout->hidden.count);
+  if ((!same_widths && rlh_setting_get(root, "policy.hidden")) ||
+      (layout->activation != network->activation && rlh_setting_get(root, "policy.activation"))) {
+    return rlh_bad_input(error, "%s: %s has other hidden layers or another activation",
+                         place_of(root, "policy.warm_start"), layout->warm_start);
+  }
+  layout->hidden = (rlh_ints){network->hidden_count, widths};
+  layout->activation = network->activation;
+  return TRUE;
+}
+
+gboolean rlh_layout_read(rlh_arena *arena, const rlh_setting *root, rlh_plan *plan,
+                         GError **error) {
+  suit_problem(root, plan);
+  const rlh_algo *algo = (const rlh_algo *)plan->algo.module->plugin;
+  if (algo->suggest) {
+    rlh_host problem = rlh_plan_problem(plan);
+    algo->suggest(plan->algo.self, &problem, &plan->layout);
+  }
+  if (!read_groups(arena, root, &plan->layout, error) || !check_layout(root, plan, error)) {
+    return FALSE;
+  }
+  choose_blocks(&plan->layout, &plan->env->spec);
+  return !plan->layout.warm_start || read_warm_policy(arena, root, plan, error);
+}

@@ -1,0 +1,74 @@
+#include "plan/task.h"
+
+#include "plan/constraints.h"
+
+enum { USUAL_LENGTH = 1000, MOST_BY_DEFAULT = 10000 };
+
+/* As many episodes as take about `steps`, and at least `least`; fewer of long or slow ones. */
+static uint32_t affordable(const rlh_spec *spec, double steps, double least) {
+  double length = spec->max_steps ? spec->max_steps : USUAL_LENGTH;
+  least = spec->slow || length > USUAL_LENGTH ? least / 5 : least;
+  return (uint32_t)CLAMP(steps / length, least, MOST_BY_DEFAULT);
+}
+
+static void count_episodes(rlh_task *task, const rlh_config *config) {
+  const rlh_spec *spec = &task->env->spec;
+  const rlh_evaluation_options *given = &config->evaluation;
+  uint32_t fixed = given->episodes ? (uint32_t)given->episodes : spec->scenarios;
+  double steps = (double)config->run.steps;
+  task->episodes = fixed ? fixed : affordable(spec, steps / 10, 100);
+  task->periodic_episodes = fixed ? fixed : affordable(spec, steps / 100, 20);
+  if (given->periodic_episodes) {
+    task->periodic_episodes = given->periodic_episodes;
+  }
+}
+
+/* Whether the overrides leave every setting of the env as it is. */
+static gboolean is_same(const rlh_setting *env, const rlh_setting *overridden) {
+  g_autofree char *before = rlh_setting_format_value(env);
+  g_autofree char *after = rlh_setting_format_value(overridden);
+  return g_str_equal(before, after);
+}
+
+rlh_task *rlh_task_new(rlh_arena *arena, const rlh_config *config, const rlh_simulator *trained,
+                       GError **error) {
+  const rlh_setting *group = rlh_setting_get(config->root, "env");
+  const rlh_setting *overrides = rlh_setting_get(config->root, "evaluation.env");
+  const rlh_setting *merged = rlh_setting_merge(arena, group, overrides);
+  rlh_task *task = rlh_new(arena, rlh_task, 1);
+  task->env = trained && !overrides ? trained : rlh_simulator_new(arena, merged, error);
+  if (!task->env ||
+      !rlh_constraints_read(arena, rlh_setting_get(config->root, "constraints"), task, error)) {
+    return NULL;
+  }
+  task->folder = config->folder;
+  task->seed = config->run.seed;
+  task->stochastic = config->evaluation.stochastic != 0;
+  task->on_training_data = task->env->spec.scenarios > 0 &&
+                           is_same(trained ? trained->resolved : group, task->env->resolved);
+  count_episodes(task, config);
+  return task;
+}
+
+rlh_task *rlh_task_open(rlh_arena *arena, const char *path, const char *const *assignments,
+                        GError **error) {
+  /* What the command line sets in `env` must win over `evaluation.env`, so it is set there. */
+  g_autoptr(GStrvBuilder) moved = g_strv_builder_new();
+  for (; assignments && *assignments; assignments++) {
+    gboolean in_env = g_str_has_prefix(*assignments, "env.");
+    g_strv_builder_add(moved, rlh_text(arena, "%s%s", in_env ? "evaluation." : "", *assignments));
+  }
+  g_auto(GStrv) all = g_strv_builder_end(moved);
+  const rlh_config *config = rlh_config_open(arena, path, (const char *const *)all, error);
+  if (!config) {
+    return NULL;
+  }
+  const rlh_setting *overrides = rlh_setting_get(config->root, "evaluation.env");
+  for (guint i = 0; rlh_setting_child(overrides, i); i++) {
+    rlh_setting *child = rlh_setting_child(overrides, i);
+    if (g_str_has_prefix(child->place, "--set evaluation.")) {
+      child->place = rlh_text(arena, "--set env.%s", child->name);
+    }
+  }
+  return rlh_task_new(arena, config, NULL, error);
+}
