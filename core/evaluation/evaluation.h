@@ -4,16 +4,10 @@
 #define RLH_EVALUATION_EVALUATION_H
 
 #include "base/pool.h"
+#include "evaluation/player.h"
 #include "plan/task.h"
-#include "policy/policy.h"
 
 #include <rlhost/hook.h>
-
-typedef struct {
-  uint64_t seed;
-  uint32_t episodes;
-  gboolean stochastic;
-} rlh_trial;
 
 typedef struct rlh_evaluator rlh_evaluator;
 
@@ -23,5 +17,14 @@ rlh_evaluator *rlh_evaluator_new(rlh_arena *arena, rlh_pool *pool, const rlh_tas
 /* The result lasts until the evaluator's next use. */
 const rlh_evaluation *rlh_evaluate_policy(rlh_evaluator *evaluator, const rlh_policy *policy,
                                           rlh_trial trial, GError **error);
+
+/* The result is in `arena`. `returns`, unless it is NULL, gets each episode's. An evaluation ends
+ * early with the first wave in which an episode is cut off (see rlh_cut_off). */
+const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
+                                   const rlh_agent *agent, rlh_trial trial, double *returns,
+                                   GError **error);
+
+/* One of the evaluator's players, to use between evaluations. */
+rlh_player *rlh_evaluator_player(const rlh_evaluator *evaluator);
 
 #endif

@@ -1,0 +1,40 @@
+/* The options that say what to play and who plays it, which `eval` and `render` share. */
+#ifndef RLH_CLI_TRIAL_H
+#define RLH_CLI_TRIAL_H
+
+#include "evaluation/evaluation.h"
+
+typedef struct {
+  char *policy;
+  char **assignments;
+  char *episodes;
+  char *seed;
+  gboolean stochastic;
+} rlh_trial_options;
+
+/* Entries of a command's option list, which fill in a static rlh_trial_options. */
+/* clang-format off */
+#define RLH_TRIAL_OPTIONS(given)                                                                   \
+  {"policy", 0, 0, G_OPTION_ARG_FILENAME, &(given).policy,                                         \
+   "best (default), last, a policy file, a snapshot's steps, a CSV schedule, zero, random, "       \
+   "or a controller of the env", "WHICH"},                                                         \
+  {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(given).assignments,                                 \
+   "Change a setting, as in env.data=test.csv", "KEY=VALUE"},                                      \
+  {"episodes", 0, 0, G_OPTION_ARG_STRING, &(given).episodes, "How many to play", "N"},             \
+  {"seed", 0, 0, G_OPTION_ARG_STRING, &(given).seed,                                               \
+   "The episodes' seed (default: the run's)", "N"},                                                \
+  {"stochastic", 0, 0, G_OPTION_ARG_NONE, &(given).stochastic,                                     \
+   "Sample the policy's actions, as in training", NULL}
+/* clang-format on */
+
+typedef struct {
+  const rlh_task *task;
+  const rlh_agent *agent;
+  rlh_trial trial;
+} rlh_match;
+
+/* From a run folder or a config file. Any notice about the agent goes to standard error. */
+gboolean rlh_match_open(rlh_arena *arena, const char *path, const rlh_trial_options *given,
+                        rlh_match *match, GError **error);
+
+#endif

@@ -1,0 +1,27 @@
+/* Whatever chooses the actions in an evaluation: a policy, a controller, a schedule or a baseline.
+ * An agent is read-only. Each player gives it memory of its own. */
+#ifndef RLH_EVALUATION_AGENT_H
+#define RLH_EVALUATION_AGENT_H
+
+#include "env/env.h"
+#include "policy/policy.h"
+
+typedef struct rlh_player rlh_player;
+
+typedef struct rlh_agent rlh_agent;
+struct rlh_agent {
+  const char *name;
+  const void *source;
+  const rlh_policy *policy; /* NULL for any other agent */
+  uint32_t episodes;        /* how many it has actions for; 0 for any number */
+  /* [main] Optional. Returns the memory for one player. */
+  void *(*prepare)(rlh_arena *arena, const rlh_player *player);
+  /* [any] Optional. An episode has begun in one of the player's copies. */
+  gboolean (*begin)(rlh_player *player, uint32_t copy, GError **error);
+  /* [any] Writes the actions of the live copies, which the player then clips. */
+  gboolean (*act)(rlh_player *player, GError **error);
+};
+
+rlh_agent rlh_policy_agent(const rlh_policy *policy);
+
+#endif

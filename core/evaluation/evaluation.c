@@ -1,0 +1,222 @@
+#include "evaluation/evaluation.h"
+
+#include "evaluation/tally.h"
+
+#include <stdatomic.h>
+
+/* Episodes are played a round at a time, so memory does not grow with their number. */
+enum { ROUND = 4096 };
+
+/* Costs are single-precision, so a total may pass its limit by this fraction. */
+static const double rounding = 1e-6;
+
+struct rlh_evaluator {
+  rlh_arena *arena;
+  rlh_pool *pool;
+  const rlh_task *task;
+  uint32_t player_count;
+  rlh_player *players[RLH_MAX_THREADS];
+  rlh_arena *latest; /* holds the result of rlh_evaluate_policy */
+};
+
+typedef struct {
+  gboolean cut_off;
+  GError *error;
+} wave_outcome;
+
+typedef struct {
+  const rlh_evaluator *evaluator;
+  uint32_t first; /* episode */
+  uint32_t count;
+  atomic_uint next_wave;
+  atomic_bool stopping;
+  wave_outcome *waves;
+  rlh_episode *episodes;
+  double *totals;
+} round_of_play;
+
+typedef struct {
+  rlh_tally length;
+  rlh_tally *totals; /* the reward, the costs and the infos */
+  rlh_tally *constraints;
+  rlh_verdict *verdicts;
+  double *returns;
+} scorecard;
+
+/* A copy of a foreign simulator is dear, so there are only as many players as have had work. */
+static gboolean add_players(rlh_evaluator *evaluator, uint32_t count, GError **error) {
+  for (; evaluator->player_count < count; evaluator->player_count++) {
+    rlh_player *player = rlh_player_new(evaluator->arena, evaluator->task->env, error);
+    if (!player) {
+      return FALSE;
+    }
+    evaluator->players[evaluator->player_count] = player;
+  }
+  return TRUE;
+}
+
+static void forget_latest(void *data) {
+  rlh_evaluator *evaluator = data;
+  g_clear_pointer(&evaluator->latest, rlh_arena_free);
+}
+
+rlh_evaluator *rlh_evaluator_new(rlh_arena *arena, rlh_pool *pool, const rlh_task *task,
+                                 GError **error) {
+  rlh_evaluator *evaluator = rlh_new(arena, rlh_evaluator, 1);
+  *evaluator = (rlh_evaluator){arena, pool, task};
+  return add_players(evaluator, 1, error) ? rlh_adopt(arena, evaluator, forget_latest) : NULL;
+}
+
+rlh_player *rlh_evaluator_player(const rlh_evaluator *evaluator) { return evaluator->players[0]; }
+
+static gboolean play_wave(const round_of_play *round, rlh_player *player, uint32_t wave) {
+  const rlh_spec *spec = &player->block->env->spec;
+  wave_outcome *outcome = &round->waves[wave];
+  uint32_t first = wave * player->width;
+  uint32_t count = MIN(player->width, round->count - first);
+  gboolean sound = rlh_player_begin(player, round->first + first, count, &outcome->error);
+  while (sound && player->live) {
+    sound = rlh_player_step(player, &outcome->error);
+  }
+  for (uint32_t copy = 0; sound && copy < count; copy++) {
+    double *totals = round->totals + (first + copy) * rlh_totals_count(spec);
+    round->episodes[first + copy] = rlh_block_episode(player->block, copy, totals);
+  }
+  outcome->cut_off = player->step == rlh_cut_off(spec);
+  return sound && !outcome->cut_off;
+}
+
+/* Waves are taken in order and always finished, so all those before one that stops are played. */
+static void play_waves(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
+  round_of_play *round = context;
+  rlh_player *player = round->evaluator->players[piece];
+  while (!atomic_load(&round->stopping)) {
+    uint32_t wave = atomic_fetch_add(&round->next_wave, 1);
+    if (wave * player->width >= round->count) {
+      return;
+    }
+    if (!play_wave(round, player, wave)) {
+      atomic_store(&round->stopping, TRUE);
+    }
+  }
+}
+
+static gboolean is_within(const rlh_constraint *constraint, const rlh_spec *spec, double total,
+                          const double *costs) {
+  double size = 0; /* of the terms, which may cancel */
+  for (size_t k = 0; k < spec->costs.count; k++) {
+    size += fabs(constraint->weights[k] * costs[k]);
+  }
+  return total <= constraint->limit + rounding * MAX(size, fabs(constraint->limit));
+}
+
+static void score(scorecard *card, const rlh_task *task, const rlh_episode *episode) {
+  const rlh_spec *spec = &task->env->spec;
+  if (card->returns) {
+    card->returns[card->length.count] = episode->total_reward;
+  }
+  rlh_tally_add(&card->length, episode->length);
+  rlh_tally *tally = card->totals;
+  rlh_tally_add(tally++, episode->total_reward);
+  for (size_t k = 0; k < spec->costs.count; k++) {
+    rlh_tally_add(tally++, episode->costs[k]);
+  }
+  for (size_t k = 0; k < spec->infos.count; k++) {
+    rlh_tally_add(tally++, episode->infos[k]);
+  }
+  for (size_t c = 0; c < task->constraint_count; c++) {
+    double total = rlh_constraint_total(&task->constraints[c], spec, episode->costs);
+    rlh_tally_add(&card->constraints[c], total);
+    card->verdicts[c].episodes_over +=
+        !is_within(&task->constraints[c], spec, total, episode->costs);
+  }
+}
+
+/* Scores the round's episodes in order, up to the first wave that failed or was cut off. */
+static gboolean score_round(scorecard *card, const round_of_play *round, GError **error) {
+  const rlh_task *task = round->evaluator->task;
+  uint32_t width = rlh_wave_width(&task->env->spec);
+  gboolean sound = TRUE;
+  gboolean stopped = FALSE;
+  for (uint32_t first = 0; first < round->count; first += width) {
+    wave_outcome *outcome = &round->waves[first / width];
+    if (outcome->error && !stopped) {
+      g_propagate_prefixed_error(error, g_steal_pointer(&outcome->error), "in evaluation: ");
+      sound = FALSE;
+    }
+    g_clear_error(&outcome->error);
+    for (uint32_t i = first; sound && !stopped && i < MIN(first + width, round->count); i++) {
+      score(card, task, &round->episodes[i]);
+    }
+    stopped |= !sound || outcome->cut_off;
+  }
+  return sound;
+}
+
+static const rlh_evaluation *judge(rlh_arena *arena, const rlh_task *task, const scorecard *card) {
+  const rlh_spec *spec = &task->env->spec;
+  rlh_statistic *totals = rlh_new(arena, rlh_statistic, rlh_totals_count(spec));
+  double *means = rlh_new(arena, double, rlh_totals_count(spec));
+  for (size_t k = 0; k < rlh_totals_count(spec); k++) {
+    totals[k] = rlh_tally_statistic(&card->totals[k]);
+    means[k] = totals[k].mean;
+  }
+  rlh_evaluation *evaluation = rlh_new(arena, rlh_evaluation, 1);
+  *evaluation = (rlh_evaluation){.episodes = card->length.count,
+                                 .met = TRUE,
+                                 .total_reward = totals[0],
+                                 .length = rlh_tally_statistic(&card->length),
+                                 .costs = totals + 1,
+                                 .infos = totals + 1 + spec->costs.count,
+                                 .verdicts = card->verdicts};
+  for (size_t c = 0; c < task->constraint_count; c++) {
+    rlh_verdict *verdict = &card->verdicts[c];
+    verdict->total = rlh_tally_statistic(&card->constraints[c]);
+    verdict->met = is_within(&task->constraints[c], spec, verdict->total.mean, means + 1);
+    evaluation->met &= verdict->met || !task->constraints[c].enforce;
+  }
+  return evaluation;
+}
+
+const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
+                                   const rlh_agent *agent, rlh_trial trial, double *returns,
+                                   GError **error) {
+  const rlh_task *task = evaluator->task;
+  size_t columns = rlh_totals_count(&task->env->spec);
+  uint32_t width = rlh_wave_width(&task->env->spec);
+  uint32_t most = MIN(trial.episodes, ROUND);
+  uint32_t waves = (most + width - 1) / width;
+  uint32_t players = MIN(waves, rlh_pool_threads(evaluator->pool));
+  if (!add_players(evaluator, players, error)) {
+    return NULL;
+  }
+  g_autoptr(rlh_arena) scratch = rlh_arena_new();
+  for (uint32_t i = 0; i < players; i++) {
+    rlh_player_assign(evaluator->players[i], scratch, agent, trial);
+  }
+  round_of_play round = {.evaluator = evaluator,
+                         .waves = rlh_new(scratch, wave_outcome, waves),
+                         .episodes = rlh_new(scratch, rlh_episode, most),
+                         .totals = rlh_new(scratch, double, most *columns)};
+  scorecard card = {.totals = rlh_new(scratch, rlh_tally, columns),
+                    .constraints = rlh_new(scratch, rlh_tally, task->constraint_count),
+                    .verdicts = rlh_new(arena, rlh_verdict, task->constraint_count)};
+  card.returns = returns;
+  for (; round.first < trial.episodes && !atomic_load(&round.stopping); round.first += ROUND) {
+    round.count = MIN(ROUND, trial.episodes - round.first);
+    atomic_store(&round.next_wave, 0);
+    rlh_pool_run(evaluator->pool, players, play_waves, &round);
+    if (!score_round(&card, &round, error)) {
+      return NULL;
+    }
+  }
+  return judge(arena, task, &card);
+}
+
+const rlh_evaluation *rlh_evaluate_policy(rlh_evaluator *evaluator, const rlh_policy *policy,
+                                          rlh_trial trial, GError **error) {
+  rlh_agent agent = rlh_policy_agent(policy);
+  forget_latest(evaluator);
+  evaluator->latest = rlh_arena_new();
+  return rlh_evaluate(evaluator, evaluator->latest, &agent, trial, NULL, error);
+}
