@@ -13,6 +13,8 @@ struct rlh_agent {
   const char *name;
   const void *source;
   const rlh_policy *policy; /* NULL for any other agent */
+  gboolean random;          /* its actions are always samples */
+  const char *notice;       /* what its user should be told, or NULL */
   uint32_t episodes;        /* how many it has actions for; 0 for any number */
   /* [main] Optional. Returns the memory for one player. */
   void *(*prepare)(rlh_arena *arena, const rlh_player *player);
@@ -23,5 +25,16 @@ struct rlh_agent {
 };
 
 rlh_agent rlh_policy_agent(const rlh_policy *policy);
+
+/* The legal action nearest to zero, and a uniformly random one. */
+extern const rlh_agent rlh_zero_agent, rlh_random_agent;
+
+/* One of the env's list. */
+const rlh_agent *rlh_controller_agent(rlh_arena *arena, const rlh_simulator *env,
+                                      const rlh_controller *listed, GError **error);
+
+/* From a CSV file of actions, which docs/evaluation.md describes. */
+const rlh_agent *rlh_schedule_agent(rlh_arena *arena, const rlh_spec *spec, const char *path,
+                                    GError **error);
 
 #endif

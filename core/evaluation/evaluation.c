@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
   const rlh_evaluator *evaluator;
+  rlh_trace *trace;
   uint32_t first; /* episode */
   uint32_t count;
   atomic_uint next_wave;
@@ -67,23 +68,32 @@ rlh_evaluator *rlh_evaluator_new(rlh_arena *arena, rlh_pool *pool, const rlh_tas
   return add_players(evaluator, 1, error) ? rlh_adopt(arena, evaluator, forget_latest) : NULL;
 }
 
-rlh_player *rlh_evaluator_player(const rlh_evaluator *evaluator) { return evaluator->players[0]; }
-
-static gboolean play_wave(const round_of_play *round, rlh_player *player, uint32_t wave) {
+/* Plays `count` of the round's episodes side by side. */
+static gboolean play(const round_of_play *round, rlh_player *player, uint32_t first, uint32_t count,
+                     wave_outcome *outcome) {
   const rlh_spec *spec = &player->block->env->spec;
-  wave_outcome *outcome = &round->waves[wave];
-  uint32_t first = wave * player->width;
-  uint32_t count = MIN(player->width, round->count - first);
   gboolean sound = rlh_player_begin(player, round->first + first, count, &outcome->error);
   while (sound && player->live) {
-    sound = rlh_player_step(player, &outcome->error);
+    sound = round->trace ? rlh_trace_step(round->trace, player, &outcome->error)
+                         : rlh_player_step(player, &outcome->error);
   }
-  for (uint32_t copy = 0; sound && copy < count; copy++) {
-    double *totals = round->totals + (first + copy) * rlh_totals_count(spec);
-    round->episodes[first + copy] = rlh_block_episode(player->block, copy, totals);
+  for (uint32_t i = first; sound && i < first + count; i++) {
+    round->episodes[i] = rlh_block_episode(player->block, rlh_player_copy(player, round->first + i),
+                                           round->totals + i * rlh_totals_count(spec));
   }
-  outcome->cut_off = player->step == rlh_cut_off(spec);
-  return sound && !outcome->cut_off;
+  outcome->cut_off |= player->step == rlh_cut_off(spec);
+  return sound;
+}
+
+static gboolean play_wave(const round_of_play *round, rlh_player *player, uint32_t wave) {
+  uint32_t first = wave * player->width;
+  uint32_t end = MIN(first + player->width, round->count);
+  for (uint32_t together = round->trace ? 1 : end - first; first < end; first += together) {
+    if (!play(round, player, first, together, &round->waves[wave])) {
+      return FALSE;
+    }
+  }
+  return !round->waves[wave].cut_off;
 }
 
 /* Waves are taken in order and always finished, so all those before one that stops are played. */
@@ -179,14 +189,14 @@ static const rlh_evaluation *judge(rlh_arena *arena, const rlh_task *task, const
 }
 
 const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
-                                   const rlh_agent *agent, rlh_trial trial, double *returns,
+                                   const rlh_agent *agent, rlh_trial trial, rlh_keeping keeping,
                                    GError **error) {
   const rlh_task *task = evaluator->task;
   size_t columns = rlh_totals_count(&task->env->spec);
   uint32_t width = rlh_wave_width(&task->env->spec);
   uint32_t most = MIN(trial.episodes, ROUND);
   uint32_t waves = (most + width - 1) / width;
-  uint32_t players = MIN(waves, rlh_pool_threads(evaluator->pool));
+  uint32_t players = keeping.trace ? 1 : MIN(waves, rlh_pool_threads(evaluator->pool));
   if (!add_players(evaluator, players, error)) {
     return NULL;
   }
@@ -195,13 +205,14 @@ const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
     rlh_player_assign(evaluator->players[i], scratch, agent, trial);
   }
   round_of_play round = {.evaluator = evaluator,
+                         .trace = keeping.trace,
                          .waves = rlh_new(scratch, wave_outcome, waves),
                          .episodes = rlh_new(scratch, rlh_episode, most),
                          .totals = rlh_new(scratch, double, most *columns)};
   scorecard card = {.totals = rlh_new(scratch, rlh_tally, columns),
                     .constraints = rlh_new(scratch, rlh_tally, task->constraint_count),
-                    .verdicts = rlh_new(arena, rlh_verdict, task->constraint_count)};
-  card.returns = returns;
+                    .verdicts = rlh_new(arena, rlh_verdict, task->constraint_count),
+                    .returns = keeping.returns};
   for (; round.first < trial.episodes && !atomic_load(&round.stopping); round.first += ROUND) {
     round.count = MIN(ROUND, trial.episodes - round.first);
     atomic_store(&round.next_wave, 0);
@@ -218,5 +229,5 @@ const rlh_evaluation *rlh_evaluate_policy(rlh_evaluator *evaluator, const rlh_po
   rlh_agent agent = rlh_policy_agent(policy);
   forget_latest(evaluator);
   evaluator->latest = rlh_arena_new();
-  return rlh_evaluate(evaluator, evaluator->latest, &agent, trial, NULL, error);
+  return rlh_evaluate(evaluator, evaluator->latest, &agent, trial, (rlh_keeping){0}, error);
 }

@@ -4,7 +4,7 @@
 #define RLH_EVALUATION_EVALUATION_H
 
 #include "base/pool.h"
-#include "evaluation/player.h"
+#include "evaluation/trace.h"
 #include "plan/task.h"
 
 #include <rlhost/hook.h>
@@ -18,13 +18,16 @@ rlh_evaluator *rlh_evaluator_new(rlh_arena *arena, rlh_pool *pool, const rlh_tas
 const rlh_evaluation *rlh_evaluate_policy(rlh_evaluator *evaluator, const rlh_policy *policy,
                                           rlh_trial trial, GError **error);
 
-/* The result is in `arena`. `returns`, unless it is NULL, gets each episode's. An evaluation ends
- * early with the first wave in which an episode is cut off (see rlh_cut_off). */
-const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
-                                   const rlh_agent *agent, rlh_trial trial, double *returns,
-                                   GError **error);
+/* What to keep of an evaluation besides its statistics. Either may be NULL. */
+typedef struct {
+  double *returns;  /* one for each episode */
+  rlh_trace *trace; /* has the episodes played one at a time, on the main thread */
+} rlh_keeping;
 
-/* One of the evaluator's players, to use between evaluations. */
-rlh_player *rlh_evaluator_player(const rlh_evaluator *evaluator);
+/* The result is in `arena`. An evaluation ends early with the first wave in which an episode is cut
+ * off (see rlh_cut_off). */
+const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
+                                   const rlh_agent *agent, rlh_trial trial, rlh_keeping keeping,
+                                   GError **error);
 
 #endif

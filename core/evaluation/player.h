@@ -57,6 +57,15 @@ static inline gboolean rlh_player_is_live(const rlh_player *player, size_t copy)
   return (player->live >> copy & 1) != 0;
 }
 
+/* Loops over the live copies. */
+#define RLH_EACH_LIVE(copy, player)                                                                \
+  for (size_t copy = 0; (copy) < (player)->width; (copy)++) /* NOLINT */                           \
+    if (rlh_player_is_live(player, copy))
+
+static inline float *rlh_player_actions(const rlh_player *player, size_t copy) {
+  return player->block->actions + copy * player->block->env->spec.actions.count;
+}
+
 static inline uint32_t rlh_player_copy(const rlh_player *player, uint32_t episode) {
   return episode % player->width;
 }

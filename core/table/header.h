@@ -12,9 +12,16 @@ typedef struct {
   guint body_line;
 } rlh_table_header;
 
-/* Looks in the text of the file `path` for `names`, which end with NULL, and writes the place of
- * each to `places`. */
-gboolean rlh_table_header_find(const char *path, const char *text, const char *const *names,
-                               rlh_table_header *header, guint *places, GError **error);
+typedef struct {
+  const char *name;     /* NULL ends a list */
+  const char *prefixed; /* a name to prefer, or NULL; it replaces `name` where the file has it */
+  gboolean optional;
+  gboolean found;
+  guint place;
+} rlh_column;
+
+/* Looks for the columns in the text of the file `path`, and writes where each is. */
+gboolean rlh_table_header_find(const char *path, const char *text, rlh_column *columns,
+                               rlh_table_header *header, GError **error);
 
 #endif

@@ -21,8 +21,7 @@ typedef struct {
 
 typedef struct {
   const char *path;
-  const char **names; /* the numeric columns, then any of time */
-  guint *places;
+  rlh_column *wanted; /* the numeric columns, then any of time */
   guint numeric_count;
   rlh_table_header header;
   rlh_records *records;
@@ -63,18 +62,18 @@ static const char *read_text(rlh_arena *arena, const char *path, GError **error)
 }
 
 static const char *cell_of(const reader *r, guint column) {
-  return rlh_records_cell(r->records, r->places[column]);
+  return rlh_records_cell(r->records, r->wanted[column].place);
 }
 
 static gboolean bad_cell(const reader *r, guint column, const char *cause, GError **error) {
   const char *cell = cell_of(r, column);
   if (!*cell) {
     return rlh_bad_input(error, "%s:%u: column %s: the cell is empty", r->path, r->records->line,
-                         r->names[column]);
+                         r->wanted[column].name);
   }
   g_autofree char *shown = g_utf8_make_valid(cell, (gssize)strnlen(cell, MOST_SHOWN));
   return rlh_bad_input(error, "%s:%u: column %s: \"%s\" %s", r->path, r->records->line,
-                       r->names[column], shown, cause);
+                       r->wanted[column].name, shown, cause);
 }
 
 static gboolean read_number(reader *r, guint column, GError **error) {
@@ -130,7 +129,7 @@ static gboolean read_row(reader *r, GError **error) {
     return bad_cell(r, r->numeric_count, "is not a date and time such as 2019-01-31 23:45", error);
   }
   for (guint column = 0; column < r->numeric_count; column++) {
-    if (!read_number(r, column, error)) {
+    if (r->columns[column] && !read_number(r, column, error)) {
       return FALSE;
     }
   }
@@ -177,19 +176,24 @@ const rlh_table *rlh_table_read(rlh_arena *arena, const rlh_table_request *reque
                                 GError **error) {
   g_autoptr(rlh_arena) scratch = rlh_arena_new();
   guint count = g_strv_length((char **)request->columns);
-  reader r = {request->path, rlh_new(scratch, const char *, count + 2),
-              rlh_new(scratch, guint, count + 1), count};
-  memcpy(r.names, request->columns, count * sizeof *r.names);
-  r.names[count] = request->time_column;
+  reader r = {request->path, rlh_new(scratch, rlh_column, count + 2), count};
+  guint needed = count - MIN(request->optional, count);
+  for (guint k = 0; k < count; k++) {
+    r.wanted[k] = (rlh_column){.name = request->columns[k], .optional = k >= needed};
+    if (request->prefix && k < needed) {
+      r.wanted[k].prefixed = rlh_text(scratch, "%s%s", request->prefix, request->columns[k]);
+    }
+  }
+  r.wanted[count].name = request->time_column;
   const char *text = read_text(scratch, r.path, error);
-  if (!text || !rlh_table_header_find(r.path, text, r.names, &r.header, r.places, error)) {
+  if (!text || !rlh_table_header_find(r.path, text, r.wanted, &r.header, error)) {
     return NULL;
   }
 
-  size_t capacity = most_rows(r.header.body, count);
+  size_t capacity = most_rows(r.header.body, needed);
   r.columns = rlh_new(arena, double *, count);
   for (guint column = 0; column < count; column++) {
-    r.columns[column] = rlh_new(arena, double, capacity);
+    r.columns[column] = r.wanted[column].found ? rlh_new(arena, double, capacity) : NULL;
   }
   r.lines = rlh_new(arena, uint32_t, capacity);
   r.stamps = request->time_column ? rlh_new(scratch, rlh_timestamp, capacity) : NULL;

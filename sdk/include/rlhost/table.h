@@ -12,13 +12,17 @@ typedef struct rlh_table_request {
    * even steps from midnight. Days may be missing, and come in any order. */
   const char *time_column;
   uint32_t rows_per_day;
-  uint32_t reserved[5];
+  uint32_t optional; /* how many of `columns`, at its end, the file may lack */
+  /* Optional: a column that the file needs may have this before its name, and is then preferred. */
+  const char *prefix;
+  uint32_t reserved[2];
 } rlh_table_request;
 
 typedef struct rlh_table {
   uint32_t rows;
-  const double *const *columns; /* in the order asked for, with `rows` finite values each */
-  const uint32_t *lines;        /* each row's line in the file, for the env's own messages */
+  /* In the order asked for, with `rows` finite values each. NULL for one that the file lacks. */
+  const double *const *columns;
+  const uint32_t *lines; /* each row's line in the file, for the env's own messages */
 } rlh_table;
 
 #endif

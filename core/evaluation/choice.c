@@ -1,0 +1,108 @@
+#include "evaluation/choice.h"
+
+#include "base/error.h"
+#include "policy/policy_file.h"
+
+#define POLICY_SUFFIX ".safetensors"
+
+const char **rlh_baseline_names(rlh_arena *arena, const rlh_simulator *env) {
+  const rlh_controller *const *controllers = env->plugin->controllers;
+  size_t count = 0;
+  while (controllers && controllers[count]) {
+    count++;
+  }
+  const char **names = rlh_new(arena, const char *, count + 3);
+  names[0] = rlh_zero_agent.name;
+  names[1] = rlh_random_agent.name;
+  for (size_t i = 0; i < count; i++) {
+    names[2 + i] = controllers[i]->name;
+  }
+  return names;
+}
+
+static const rlh_agent *open_policy(rlh_arena *arena, const rlh_task *task, const char *path,
+                                    GError **error) {
+  const rlh_policy *policy = rlh_policy_open(arena, path, &task->env->spec, error);
+  if (!policy) {
+    return NULL;
+  }
+  rlh_agent *agent = rlh_new(arena, rlh_agent, 1);
+  *agent = rlh_policy_agent(policy);
+  agent->name = path;
+  return agent;
+}
+
+static int by_steps(const void *a, const void *b) {
+  const char *first = *(const char *const *)a;
+  const char *second = *(const char *const *)b;
+  int longer = (int)strlen(first) - (int)strlen(second);
+  return longer ? longer : strcmp(first, second);
+}
+
+static const rlh_agent *open_snapshot(rlh_arena *arena, const rlh_task *task, double steps,
+                                      GError **error) {
+  const char *folder = rlh_text(arena, "%s/snapshots", task->folder);
+  const char *path = rlh_text(arena, "%s/%.0f" POLICY_SUFFIX, folder, steps);
+  if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+    return open_policy(arena, task, path, error);
+  }
+  g_autoptr(GPtrArray) found = g_ptr_array_new();
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+    int digits = (int)strspn(name, "0123456789");
+    if (g_str_equal(name + digits, POLICY_SUFFIX)) {
+      g_ptr_array_add(found, rlh_text(arena, "%.*s", digits, name));
+    }
+  }
+  g_ptr_array_sort(found, by_steps);
+  g_ptr_array_add(found, NULL);
+  g_autofree char *list = g_strjoinv(", ", (char **)found->pdata);
+  (void)rlh_bad_input(error, "%s has no snapshot at %.0f steps; %s%s", task->folder, steps,
+                      *list ? "it has them at " : "a run keeps them if snapshot_every is set",
+                      list);
+  return NULL;
+}
+
+static const rlh_agent *open_file(rlh_arena *arena, const rlh_task *task, const char *path,
+                                  GError **error) {
+  gboolean table =
+      g_regex_match_simple("\\.(csv|tsv|txt)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  if (table) {
+    return rlh_schedule_agent(arena, &task->env->spec, path, error);
+  }
+  if (strpbrk(path, "./") || g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    return open_policy(arena, task, path, error);
+  }
+  g_autofree char *names = g_strjoinv(", ", (char **)rlh_baseline_names(arena, task->env));
+  (void)rlh_bad_input(
+      error, "%sthere is no policy '%s'; --policy takes %s%s, a policy file or a CSV schedule",
+      task->folder ? "" : "a config is not a run, so ", path,
+      task->folder ? "best, last, a snapshot's steps, " : "", names);
+  return NULL;
+}
+
+const rlh_agent *rlh_agent_open(rlh_arena *arena, const rlh_task *task, const char *which,
+                                GError **error) {
+  if (task->folder && (g_str_equal(which, "best") || g_str_equal(which, "last"))) {
+    return open_policy(arena, task, rlh_text(arena, "%s/%s" POLICY_SUFFIX, task->folder, which),
+                       error);
+  }
+  if (g_str_equal(which, rlh_zero_agent.name)) {
+    return &rlh_zero_agent;
+  }
+  if (g_str_equal(which, rlh_random_agent.name)) {
+    return &rlh_random_agent;
+  }
+  for (const rlh_controller *const *listed = task->env->plugin->controllers; listed && *listed;
+       listed++) {
+    if (g_str_equal(which, (*listed)->name)) {
+      return rlh_controller_agent(arena, task->env, *listed, error);
+    }
+  }
+  char *rest = NULL;
+  double steps = g_ascii_strtod(which, &rest);
+  if (task->folder && g_ascii_isdigit(*which) && !*rest && steps == floor(steps)) {
+    return open_snapshot(arena, task, steps, error);
+  }
+  return open_file(arena, task, which, error);
+}

@@ -1,0 +1,15 @@
+/* Agents by the names that users give them. */
+#ifndef RLH_EVALUATION_CHOICE_H
+#define RLH_EVALUATION_CHOICE_H
+
+#include "evaluation/agent.h"
+#include "plan/task.h"
+
+/* `which` is the value of --policy. A name wins over a file of that name. */
+const rlh_agent *rlh_agent_open(rlh_arena *arena, const rlh_task *task, const char *which,
+                                GError **error);
+
+/* zero, random and the env's controllers, ending with NULL. */
+const char **rlh_baseline_names(rlh_arena *arena, const rlh_simulator *env);
+
+#endif

@@ -1,0 +1,85 @@
+#include "evaluation/trace.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <errno.h>
+
+struct rlh_trace {
+  const char *path;
+  FILE *file;
+  GString *row;
+};
+
+static void release(void *data) {
+  rlh_trace *trace = data;
+  if (trace->file) {
+    (void)fclose(trace->file);
+  }
+  g_string_free(trace->row, TRUE);
+}
+
+static gboolean cannot_write(const rlh_trace *trace, int status, GError **error) {
+  g_set_error(error, RLH_ERROR, status, "cannot write %s: %s", trace->path, g_strerror(errno));
+  return FALSE;
+}
+
+static gboolean write_row(rlh_trace *trace, GError **error) {
+  return fwrite(trace->row->str, trace->row->len, 1, trace->file) == 1 ||
+         cannot_write(trace, RLH_ERROR_WORK, error);
+}
+
+static void append_names(GString *row, const char *prefix, rlh_channels channels) {
+  for (uint32_t i = 0; i < channels.count; i++) {
+    g_autofree char *name = g_strconcat(prefix, channels.items[i].name, NULL);
+    rlh_append_cell(g_string_append_c(row, ','), name);
+  }
+}
+
+rlh_trace *rlh_trace_open(rlh_arena *arena, const char *path, const rlh_spec *spec,
+                          GError **error) {
+  rlh_trace *trace = rlh_new(arena, rlh_trace, 1);
+  *trace = (rlh_trace){.path = path, .row = g_string_new("episode,step")};
+  rlh_adopt(arena, trace, release);
+  trace->file = fopen(path, "we");
+  if (!trace->file) {
+    cannot_write(trace, RLH_ERROR_INPUT, error);
+    return NULL;
+  }
+  append_names(trace->row, "obs_", spec->observations);
+  append_names(trace->row, "act_", spec->actions);
+  g_string_append(trace->row, ",reward");
+  append_names(trace->row, "cost_", spec->costs);
+  append_names(trace->row, "info_", spec->infos);
+  g_string_append(trace->row, ",terminated,truncated\n");
+  return write_row(trace, error) ? trace : NULL;
+}
+
+static void append_values(GString *row, const float *values, size_t copy, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    rlh_append_float(g_string_append_c(row, ','), values[copy * count + i]);
+  }
+}
+
+gboolean rlh_trace_step(rlh_trace *trace, rlh_player *player, GError **error) {
+  const rlh_copies *copies = &player->block->copies;
+  const rlh_spec *spec = copies->spec;
+  size_t copy = __builtin_ctz(player->live);
+  g_string_printf(trace->row, "%" G_GUINT64_FORMAT ",%u", player->block->episodes[copy],
+                  player->step);
+  append_values(trace->row, copies->observations, copy, spec->observations.count);
+  if (!rlh_player_step(player, error)) {
+    return FALSE;
+  }
+  append_values(trace->row, copies->actions, copy, spec->actions.count);
+  append_values(trace->row, copies->rewards, copy, 1);
+  append_values(trace->row, copies->costs, copy, spec->costs.count);
+  append_values(trace->row, copies->infos, copy, spec->infos.count);
+  g_string_append(trace->row, copies->endings[copy] == RLH_TERMINATED ? ",1" : ",0");
+  g_string_append(trace->row, copies->endings[copy] == RLH_TRUNCATED ? ",1\n" : ",0\n");
+  return write_row(trace, error);
+}
+
+gboolean rlh_trace_close(rlh_trace *trace, GError **error) {
+  return fclose(g_steal_pointer(&trace->file)) == 0 || cannot_write(trace, RLH_ERROR_WORK, error);
+}
