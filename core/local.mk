@@ -8,7 +8,7 @@ bin_PROGRAMS += bin/rlhost
 bin_rlhost_CPPFLAGS = $(CORE_CPPFLAGS)
 bin_rlhost_LDADD = $(CORE_LIBS)
 bin_rlhost_LDFLAGS =
-bin_rlhost_SOURCES = core/cli/command.h core/cli/main.c
+bin_rlhost_SOURCES = core/cli/command.h core/cli/describe.c core/cli/main.c
 
 include core/base/local.mk
 include core/check/local.mk

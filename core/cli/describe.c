@@ -1,0 +1,119 @@
+/* rlhost list, and rlhost describe. */
+#include "cli/command.h"
+#include "config/instance.h"
+#include "config/params.h"
+#include "loader/search.h"
+#include "plan/constraints.h"
+#include "plan/layout.h"
+
+#include <stdio.h>
+
+static int list(rlh_arena *arena, G_GNUC_UNUSED char **operands, G_GNUC_UNUSED GError **error) {
+  g_auto(GStrv) paths = rlh_module_paths();
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  GString *kinds[RLH_KIND_CONTROLLER + 1];
+  for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+    kinds[kind] = rlh_string_new(arena);
+  }
+  for (char **path = paths; *path; path++) {
+    g_autoptr(GError) cause = NULL;
+    const rlh_module *module = rlh_module_load(arena, *path, NULL, 0, &cause);
+    const char *name = rlh_module_stem(arena, *path);
+    gboolean first = g_hash_table_add(seen, (char *)name);
+    if (module) {
+      uint32_t kind = module->plugin->header.kind;
+      g_string_append_printf(kinds[kind], "%-11s %-17s %s%s\n", rlh_kind_name(kind), name, *path,
+                             first ? "" : " (hidden by an earlier one)");
+    } else {
+      (void)fprintf(stderr, "rlhost: %s\n", cause->message);
+    }
+  }
+  for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+    (void)fputs(kinds[kind]->str, stdout);
+  }
+  return 0;
+}
+
+static void describe_params(GString *text, const char *title, const rlh_param *params) {
+  if (params && params->name) {
+    g_string_append_printf(text, "\n%s:\n", title);
+    rlh_params_describe(params, text);
+  }
+}
+
+static void describe_channels(GString *text, const char *title, rlh_channels channels) {
+  if (channels.count) {
+    g_string_append_printf(text, "\n%s:\n", title);
+  }
+  for (uint32_t i = 0; i < channels.count; i++) {
+    const rlh_channel *channel = &channels.items[i];
+    g_autofree char *range = channel->choices ? g_strdup_printf("%u choices", channel->choices)
+                             : channel->low != 0 || channel->high != 0
+                                 ? g_strdup_printf("%g to %g", channel->low, channel->high)
+                                 : g_strdup("");
+    g_autofree char *line = g_strdup_printf("  %-22s %-14s %s", channel->name, range,
+                                            channel->help ? channel->help : "");
+    g_string_append_printf(text, "%s\n", g_strchomp(line));
+  }
+}
+
+static void describe_env(rlh_arena *arena, GString *text, const rlh_module *module) {
+  describe_params(text, "Parameters of every env", rlh_env_option_params);
+  rlh_setting *group = rlh_setting_new(arena, RLH_SETTING_GROUP, "env");
+  rlh_setting *plugin = rlh_setting_new(arena, RLH_SETTING_TEXT, "plugin");
+  plugin->text = module->path;
+  rlh_setting_put(group, plugin);
+  const rlh_simulator *env = rlh_simulator_new(arena, group, NULL);
+  if (!env) {
+    g_string_append(text, "\nIts channels depend on parameters that have no default.\n");
+    return;
+  }
+  const rlh_spec *spec = &env->spec;
+  describe_channels(text, "Observations", spec->observations);
+  describe_channels(text, "Actions", spec->actions);
+  describe_channels(text, "Costs", spec->costs);
+  describe_channels(text, "Infos", spec->infos);
+  for (size_t i = 0; env->plugin->controllers && env->plugin->controllers[i]; i++) {
+    const rlh_controller *controller = env->plugin->controllers[i];
+    g_string_append_printf(text, "%s  %-22s %s\n", i ? "" : "\nControllers:\n", controller->name,
+                           controller->help ? controller->help : "");
+  }
+  if (spec->max_steps) {
+    g_string_append_printf(text, "\nAn episode has %s %u steps.\n",
+                           spec->fixed_length ? "exactly" : "at most", spec->max_steps);
+  }
+}
+
+static void describe_config(GString *text) {
+  g_string_append(text, "The keys of a config, beside env, algo, algos and hooks\n");
+  describe_params(text, "At the top", rlh_run_params);
+  describe_params(text, "rollout", rlh_rollout_params);
+  describe_params(text, "policy", rlh_policy_params);
+  describe_params(text, "Each of constraints", rlh_constraint_params);
+  describe_params(text, "evaluation, which may also hold a group env", rlh_evaluation_params);
+}
+
+static int describe(rlh_arena *arena, char **operands, GError **error) {
+  GString *text = rlh_string_new(arena);
+  if (!operands[0]) {
+    describe_config(text);
+  } else {
+    const rlh_module *module = rlh_module_load(arena, operands[0], NULL, 0, error);
+    if (!module) {
+      return RLH_ERROR_INPUT;
+    }
+    const rlh_plugin *plugin = module->plugin;
+    g_string_append_printf(text, "%s %s%s%s\n%s\n", rlh_kind_name(plugin->header.kind), plugin->name,
+                           plugin->help ? ": " : "", plugin->help ? plugin->help : "", module->path);
+    describe_params(text, "Parameters", plugin->header.params);
+    if (plugin->header.kind == RLH_KIND_ENV) {
+      describe_env(arena, text, module);
+    }
+  }
+  (void)fputs(text->str, stdout);
+  return 0;
+}
+
+const rlh_command rlh_list_command = {"list", "", "List the plugins found, and where", 0, 0, NULL, list};
+const rlh_command rlh_describe_command = {
+    "describe", "[PLUGIN]", "Show a plugin's parameters and channels, or a config's keys", 0, 1, NULL, describe};

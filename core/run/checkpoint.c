@@ -1,0 +1,76 @@
+#include "run/checkpoint.h"
+
+#include "base/error.h"
+#include "run/folder.h"
+#include "storage/file.h"
+
+#include <stdio.h>
+
+enum { KEPT = 2 };
+
+static int latest_first(const void *a, const void *b) {
+  return (*(const guint64 *)a < *(const guint64 *)b) - (*(const guint64 *)a > *(const guint64 *)b);
+}
+
+static char *path_of(const char *folder, guint64 steps) {
+  return g_strdup_printf("%s/checkpoints/%" G_GUINT64_FORMAT ".safetensors", folder, steps);
+}
+
+/* The step counts of the checkpoints. It removes what a save that was killed has left. */
+static GArray *list(const char *folder) {
+  GArray *counts = g_array_new(FALSE, FALSE, sizeof(guint64));
+  g_autofree char *path = g_build_filename(folder, "checkpoints", NULL);
+  g_autoptr(GDir) files = g_dir_open(path, 0, NULL);
+  for (const char *name = NULL; files && (name = g_dir_read_name(files));) {
+    char *rest = NULL;
+    guint64 steps = g_ascii_strtoull(name, &rest, 10);
+    if (rest != name && g_str_equal(rest, ".safetensors")) {
+      g_array_append_val(counts, steps);
+    } else if (rest != name && g_pattern_match_simple(".safetensors.??????", rest)) {
+      g_autofree char *partial = g_build_filename(path, name, NULL);
+      (void)remove(partial);
+    }
+  }
+  g_array_sort(counts, latest_first);
+  return counts;
+}
+
+gboolean rlh_checkpoint_save(const rlh_state *state, const char *folder, uint64_t steps,
+                             GError **error) {
+  g_autofree char *path = path_of(folder, steps);
+  g_autofree char *parent = g_path_get_dirname(path);
+  g_autoptr(GBytes) bytes = rlh_state_save(state);
+  if (!rlh_folder_ensure(parent, error) ||
+      !rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), error)) {
+    return FALSE;
+  }
+  /* Any later than this one were found damaged. */
+  g_autoptr(GArray) counts = list(folder);
+  for (guint i = 0, kept = 0; i < counts->len; i++) {
+    guint64 other = g_array_index(counts, guint64, i);
+    if (other > steps || kept++ >= KEPT) {
+      g_autofree char *old = path_of(folder, other);
+      (void)remove(old);
+    }
+  }
+  return TRUE;
+}
+
+gboolean rlh_checkpoint_load(const rlh_state *state, const char *folder, rlh_display *display,
+                             GError **error) {
+  g_autoptr(GArray) counts = list(folder);
+  for (guint i = 0; i < counts->len; i++) {
+    g_autofree char *path = path_of(folder, g_array_index(counts, guint64, i));
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GBytes) bytes = rlh_file_read(path, &cause);
+    if (bytes && rlh_state_load(state, bytes, &cause)) {
+      return TRUE;
+    }
+    if (i + 1 == counts->len) {
+      return rlh_bad_input(error, "cannot use the checkpoint %s: %s", path, cause->message);
+    }
+    rlh_display_notice(display, "Cannot use the checkpoint %s: %s. Trying the one before it.", path,
+                       cause->message);
+  }
+  return TRUE;
+}

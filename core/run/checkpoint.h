@@ -1,0 +1,14 @@
+/* The two latest checkpoints of a run, in its folder checkpoints/. */
+#ifndef RLH_RUN_CHECKPOINT_H
+#define RLH_RUN_CHECKPOINT_H
+
+#include "run/display.h"
+
+gboolean rlh_checkpoint_save(const rlh_state *state, const char *folder, uint64_t steps,
+                             GError **error);
+
+/* Loads the latest that is whole. With none at all, the state is left as it is. */
+gboolean rlh_checkpoint_load(const rlh_state *state, const char *folder, rlh_display *display,
+                             GError **error);
+
+#endif

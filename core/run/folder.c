@@ -1,0 +1,68 @@
+#include "run/folder.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *const run_files[] = {
+    "config.cfg",       "run.json",         "progress.csv", "monitor.csv",
+    "evaluation.csv",   "summary.json",     "curves.png",   "checkpoints",
+    "best.safetensors", "last.safetensors", "snapshots"};
+
+static void release(void *descriptor) { close(*(int *)descriptor); }
+
+gboolean rlh_folder_hold(rlh_arena *arena, const char *path, GError **error) {
+  int *descriptor = rlh_new(arena, int, 1);
+  *descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (*descriptor < 0) {
+    return rlh_bad_input(error, "cannot open the folder %s: %s", path, g_strerror(errno));
+  }
+  rlh_adopt(arena, descriptor, release);
+  return flock(*descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+         rlh_bad_input(error, "%s is in use by another run", path);
+}
+
+gboolean rlh_folder_ensure(const char *path, GError **error) {
+  return g_mkdir_with_parents(path, 0777) == 0 ||
+         rlh_failure(error, "cannot make the folder %s: %s", path, g_strerror(errno));
+}
+
+static const char *create_new(rlh_arena *arena, const char *name, GError **error) {
+  g_autoptr(GDateTime) now = g_date_time_new_now_local();
+  g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
+  const char *first = rlh_text(arena, "runs/%s-%s", name, time);
+  const char *path = first;
+  if (!rlh_folder_ensure("runs", error)) {
+    return NULL;
+  }
+  for (int copy = 2; mkdir(path, 0777) != 0; copy++) {
+    if (errno != EEXIST) {
+      (void)rlh_failure(error, "cannot make the folder %s: %s", path, g_strerror(errno));
+      return NULL;
+    }
+    path = rlh_text(arena, "%s-%d", first, copy);
+  }
+  return path;
+}
+
+const char *rlh_folder_create(rlh_arena *arena, const char *path, const char *name,
+                              GError **error) {
+  path = path ? path : create_new(arena, name, error);
+  if (!path || !rlh_folder_ensure(path, error) || !rlh_folder_hold(arena, path, error)) {
+    return NULL;
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(run_files); i++) {
+    if (g_file_test(rlh_text(arena, "%s/%s", path, run_files[i]), G_FILE_TEST_EXISTS)) {
+      (void)rlh_bad_input(error,
+                          "%s already holds %s, which a run would overwrite; choose another --out, "
+                          "or carry on with `rlhost resume`",
+                          path, run_files[i]);
+      return NULL;
+    }
+  }
+  return path;
+}

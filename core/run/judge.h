@@ -1,0 +1,30 @@
+/* Evaluation during a run: evaluation.csv, the best policy, and the verdict at the end. */
+#ifndef RLH_RUN_JUDGE_H
+#define RLH_RUN_JUDGE_H
+
+#include "evaluation/report.h"
+#include "run/display.h"
+
+typedef struct {
+  const rlh_plan *plan;
+  rlh_evaluator *evaluator;
+  rlh_log *log;
+  /* Kept by checkpoints. */
+  rlh_policy *best;
+  uint64_t *best_steps; /* 0 until a hook chooses one */
+  double *lowest;       /* each constraint's lowest mean so far */
+} rlh_judge;
+
+rlh_judge *rlh_judge_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool, const rlh_plan *plan,
+                         rlh_log *log, GError **error);
+
+/* Evaluates a policy on the periodic episodes, and logs it. */
+const rlh_evaluation *rlh_judge_periodic(rlh_judge *judge, const rlh_policy *policy, uint64_t steps,
+                                         double seconds, GError **error);
+
+/* Evaluates the best policy on fresh episodes, and points out what the user should know. Returns
+ * the report, and appends it to `text`. */
+JsonObject *rlh_judge_verdict(rlh_judge *judge, const rlh_progress *progress, rlh_display *display,
+                              GString *text, GError **error);
+
+#endif

@@ -1,0 +1,275 @@
+#include "run/run.h"
+
+#include "base/error.h"
+#include "learner/learner.h"
+#include "policy/policy_file.h"
+#include "run/checkpoint.h"
+#include "run/folder.h"
+#include "run/hooks.h"
+#include "run/judge.h"
+#include "run/record.h"
+#include "storage/file.h"
+
+/* Kept by checkpoints. */
+typedef struct {
+  double start_time;
+  double seconds;
+  int64_t stopped_short_of; /* the run's steps, once a hook has stopped it */
+} history;
+
+typedef struct {
+  rlh_arena *arena;
+  const rlh_run_request *request;
+  const rlh_plan *plan;
+  const char *folder;
+  rlh_state *state;
+  rlh_display *display;
+  rlh_hooks *hooks;
+  rlh_progress *progress;
+  rlh_learner *learner;
+  rlh_judge *judge;
+  history *history;
+  double origin; /* the clock's reading when `seconds` was zero */
+  double next_checkpoint;
+  int requests; /* of hooks, not yet met */
+} run;
+
+static double clock_seconds(void) { return (double)g_get_monotonic_time() / G_USEC_PER_SEC; }
+static double seconds_of(const run *self) { return clock_seconds() - self->origin; }
+static uint64_t steps_of(const run *self) { return rlh_learner_steps(self->learner); }
+
+static gboolean is_trained(const run *self) {
+  return steps_of(self) >= (uint64_t)self->plan->run.steps ||
+         self->history->stopped_short_of == self->plan->run.steps;
+}
+
+/* Whether the last iteration passed a multiple of `every`. */
+static gboolean is_due(const run *self, uint64_t every) {
+  return every && steps_of(self) % every < self->learner->batch.count;
+}
+
+static gboolean notify(run *self, rlh_event event, GError **error) {
+  event.steps = steps_of(self);
+  event.seconds = seconds_of(self);
+  return rlh_hooks_notify(self->hooks, event, &self->requests, error);
+}
+
+static gboolean take_request(run *self, int request) {
+  gboolean asked = (self->requests & request) != 0;
+  self->requests &= ~request;
+  return asked;
+}
+
+/* Writes text that it then frees. */
+static gboolean save_text(const run *self, const char *name, char *text, GError **error) {
+  g_autofree char *owned = text;
+  g_autofree char *path = g_build_filename(self->folder, name, NULL);
+  return rlh_file_write(path, owned, -1, error);
+}
+
+static gboolean save_policy(const run *self, const rlh_policy *policy, const char *name,
+                            GError **error) {
+  g_autofree char *path = g_strdup_printf("%s/%s.safetensors", self->folder, name);
+  g_autofree char *parent = g_path_get_dirname(path);
+  return rlh_folder_ensure(parent, error) && rlh_policy_save(policy, path, error);
+}
+
+static gboolean save_snapshot(const run *self, GError **error) {
+  g_autofree char *name = g_strdup_printf("snapshots/%" G_GUINT64_FORMAT, steps_of(self));
+  return save_policy(self, self->learner->policy, name, error);
+}
+
+/* Until a hook chooses a best policy, that is the last one. */
+static gboolean save_checkpoint(run *self, GError **error) {
+  if (!notify(self, (rlh_event){RLH_ON_CHECKPOINT}, error)) {
+    return FALSE;
+  }
+  if (!*self->judge->best_steps) {
+    rlh_policy_copy(self->judge->best, self->learner->policy);
+  }
+  self->history->seconds = seconds_of(self);
+  gboolean saved = rlh_hooks_flush(self->hooks, error) &&
+                   save_policy(self, self->learner->policy, "last", error) &&
+                   save_policy(self, self->judge->best, "best", error) &&
+                   rlh_checkpoint_save(self->state, self->folder, steps_of(self), error);
+  double interval = self->plan->run.checkpoint_seconds;
+  double now = seconds_of(self);
+  self->next_checkpoint =
+      now + (isnan(interval) ? MAX(1, 100 * (now - self->history->seconds)) : interval);
+  return saved;
+}
+
+static gboolean evaluate(run *self, GError **error) {
+  const rlh_evaluation *result = rlh_judge_periodic(self->judge, self->learner->policy,
+                                                    steps_of(self), seconds_of(self), error);
+  take_request(self, RLH_ASK_KEEP);
+  if (!result || !notify(self, (rlh_event){RLH_ON_EVALUATION, .evaluation = result}, error)) {
+    return FALSE;
+  }
+  if (take_request(self, RLH_ASK_KEEP)) {
+    rlh_policy_copy(self->judge->best, self->learner->policy);
+    *self->judge->best_steps = steps_of(self);
+  }
+  return TRUE;
+}
+
+static gboolean is_ending(run *self) {
+  if (take_request(self, RLH_ASK_STOP)) {
+    self->history->stopped_short_of = self->plan->run.steps;
+  }
+  return is_trained(self);
+}
+
+static gboolean log_iteration(run *self, GError **error) {
+  const GArray *list = self->learner->rollout->episodes;
+  rlh_event ended = {RLH_ON_EPISODES, .episode_count = list->len,
+                     .episodes = (const rlh_episode *)list->data};
+  rlh_progress_add(self->progress, ended.episodes, ended.episode_count);
+  rlh_display_update(self->display, self->progress, steps_of(self), seconds_of(self));
+  if ((list->len && !notify(self, ended, error)) ||
+      !notify(self, (rlh_event){RLH_ON_ITERATION}, error)) {
+    return FALSE;
+  }
+  if (!is_ending(self) && !is_due(self, self->plan->run.log_every)) {
+    return TRUE;
+  }
+  rlh_progress_write(self->progress, steps_of(self), seconds_of(self));
+  return notify(self, (rlh_event){RLH_ON_PROGRESS}, error);
+}
+
+static gboolean iterate(run *self, GError **error) {
+  const rlh_plan *plan = self->plan;
+  if (!rlh_learner_iterate(self->learner, error) || !log_iteration(self, error)) {
+    return FALSE;
+  }
+  gboolean periodic = is_due(self, plan->evaluation.every);
+  gboolean chooses_best = is_ending(self) && (plan->evaluation.every || *self->judge->best_steps);
+  if ((take_request(self, RLH_ASK_EVALUATE) || periodic || chooses_best) && !evaluate(self, error)) {
+    return FALSE;
+  }
+  gboolean saves = take_request(self, RLH_ASK_SAVE);
+  gboolean snapshot = plan->run.snapshot_every ? is_due(self, plan->run.snapshot_every) : periodic;
+  if ((saves || snapshot) && !save_snapshot(self, error)) {
+    return FALSE;
+  }
+  return is_ending(self) || !(saves || seconds_of(self) >= self->next_checkpoint) ||
+         save_checkpoint(self, error);
+}
+
+/* Everything that bad input can stop comes before the folder is touched. */
+static gboolean assemble(run *self, GError **error) {
+  rlh_arena *arena = self->arena;
+  const rlh_plan *plan = self->plan;
+  rlh_pool *pool = rlh_pool_new(arena, self->request->threads);
+  rlh_metrics *metrics = rlh_metrics_new(arena);
+  self->state = rlh_state_new(arena);
+  self->history = rlh_state_new_array(self->state, history, 1, "history");
+  self->history->start_time = (double)g_get_real_time() / G_USEC_PER_SEC;
+  self->display = rlh_display_new(arena, plan, self->request->quiet);
+  self->hooks = rlh_hooks_new(arena, self->state, metrics, self->display, plan);
+  self->progress = rlh_progress_new(arena, self->state, metrics, &plan->env->spec,
+                                    rlh_hooks_add_log(self->hooks, "progress.csv"));
+  return (self->learner = rlh_learner_new(arena, self->state, pool, metrics, plan, error)) &&
+         (self->judge = rlh_judge_new(arena, self->state, pool, plan,
+                                      rlh_hooks_add_log(self->hooks, "evaluation.csv"), error)) &&
+         rlh_hooks_create(self->hooks, error);
+}
+
+static gboolean create_folder(run *self, GError **error) {
+  g_autofree char *name = g_path_get_basename(self->request->path);
+  name[strcspn(name, ".")] = '\0';
+  self->folder = rlh_folder_create(self->arena, self->request->out, name[0] ? name : "run", error);
+  return self->folder &&
+         save_text(self, "config.cfg", rlh_setting_format(self->plan->resolved), error) &&
+         save_text(self, "run.json", rlh_record_format(self->plan), error);
+}
+
+static gboolean reopen_folder(run *self, GError **error) {
+  self->folder = self->request->path;
+  if (!rlh_folder_hold(self->arena, self->folder, error) ||
+      !rlh_checkpoint_load(self->state, self->folder, self->display, error)) {
+    return FALSE;
+  }
+  self->origin -= self->history->seconds;
+  g_autoptr(GBytes) record = rlh_file_read(rlh_text(self->arena, "%s/run.json", self->folder), NULL);
+  g_auto(GStrv) changes = record ? rlh_record_changes(self->plan, record) : NULL;
+  for (char **path = changes; path && *path; path++) {
+    rlh_display_notice(self->display, "%s has changed since the run began.", *path);
+  }
+  if (self->request->assignments && self->request->assignments[0]) {
+    if ((uint64_t)self->plan->run.steps + self->learner->batch.count <= steps_of(self)) {
+      return rlh_bad_input(error, "--set steps: the run has already taken %" G_GUINT64_FORMAT,
+                           steps_of(self));
+    }
+    if (!save_text(self, "config.cfg", rlh_setting_format(self->plan->resolved), error)) {
+      return FALSE;
+    }
+  }
+  return record || save_text(self, "run.json", rlh_record_format(self->plan), error);
+}
+
+static gboolean start(run *self, GError **error) {
+  const rlh_plan *plan = self->plan;
+  if (!(self->request->resume ? reopen_folder : create_folder)(self, error)) {
+    return FALSE;
+  }
+  rlh_display_news(self->display, "env   %s\nalgo  %s\nrun   %s", plan->env->module->path,
+                   plan->algo.module->path, self->folder);
+  if (self->request->resume) {
+    rlh_display_news(self->display, "Resuming from step %" G_GUINT64_FORMAT ".", steps_of(self));
+  }
+  if (!self->learner->rollout->exact) {
+    rlh_display_news(self->display, "This env cannot save its state, so a resumed run starts new "
+                                    "episodes, and differs from an unbroken one.");
+  }
+  double interval = plan->run.checkpoint_seconds;
+  self->next_checkpoint = seconds_of(self) + (isnan(interval) ? 1 : interval);
+  return rlh_hooks_open(self->hooks, self->folder, self->history->start_time, error) &&
+         notify(self, (rlh_event){RLH_ON_START}, error);
+}
+
+static gboolean summarise(run *self, rlh_run_result *result, GString *text, GError **error) {
+  result->summary = rlh_judge_verdict(self->judge, self->progress, self->display, text, error);
+  if (!result->summary) {
+    return FALSE;
+  }
+  uint64_t best_steps = *self->judge->best_steps ? *self->judge->best_steps : steps_of(self);
+  json_object_set_int_member(result->summary, "steps", (gint64)steps_of(self));
+  json_object_set_int_member(result->summary, "best_steps", (gint64)best_steps);
+  rlh_json_set_number(result->summary, "seconds", round(seconds_of(self) * 1e4) / 1e4);
+  result->met = json_object_get_boolean_member(result->summary, "met");
+  g_string_append_printf(text,
+                         "\nTrained for %" G_GUINT64_FORMAT " steps in %.2f s. The policy, from "
+                         "step %" G_GUINT64_FORMAT ", is %s/best.safetensors\n",
+                         steps_of(self), seconds_of(self), best_steps, self->folder);
+  return save_text(self, "summary.json", rlh_json_format(result->summary, TRUE), error);
+}
+
+static gboolean carry_out(run *self, rlh_run_result *result, GString *text, GError **error) {
+  if (!assemble(self, error) || !start(self, error)) {
+    return FALSE;
+  }
+  const atomic_int *stop = self->request->stop;
+  while (!is_trained(self) && !(stop && atomic_load(stop))) {
+    if (!iterate(self, error)) {
+      return FALSE;
+    }
+  }
+  rlh_display_clear(self->display);
+  return save_checkpoint(self, error) &&
+         (!is_trained(self) || summarise(self, result, text, error)) &&
+         notify(self, (rlh_event){RLH_ON_END}, error) && rlh_hooks_flush(self->hooks, error);
+}
+
+const rlh_run_result *rlh_run(rlh_arena *arena, const rlh_run_request *request, GError **error) {
+  g_autoptr(rlh_arena) own = rlh_arena_new();
+  run self = {own, request, .origin = clock_seconds()};
+  rlh_run_result *result = rlh_new(arena, rlh_run_result, 1);
+  GString *text = rlh_string_new(arena);
+  self.plan = rlh_plan_open(own, request->path, request->assignments, error);
+  gboolean done = self.plan && carry_out(&self, result, text, error);
+  rlh_adopt(arena, result->summary, (GDestroyNotify)json_object_unref);
+  result->folder = rlh_text(arena, "%s", self.folder ? self.folder : "");
+  result->text = text->str;
+  return done ? result : NULL;
+}

@@ -1,0 +1,30 @@
+/* A whole run: from a config, or from a run folder to carry on with, to a verdict. */
+#ifndef RLH_RUN_RUN_H
+#define RLH_RUN_RUN_H
+
+#include "base/arena.h"
+#include "base/json.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+  const char *path;
+  const char *const *assignments; /* KEY=VALUE, ending with NULL */
+  gboolean resume;
+  const char *out;  /* the folder of a new run; NULL for one under runs/ */
+  guint threads;    /* 0 for every processor */
+  gboolean quiet;
+  atomic_int *stop; /* optional: once it is not zero, the run saves a checkpoint and returns */
+} rlh_run_request;
+
+typedef struct {
+  const char *folder;
+  JsonObject *summary; /* NULL if the run was stopped */
+  const char *text;    /* the summary, for people */
+  gboolean met;
+} rlh_run_result;
+
+/* The result lives in the arena. */
+const rlh_run_result *rlh_run(rlh_arena *arena, const rlh_run_request *request, GError **error);
+
+#endif

@@ -1,0 +1,34 @@
+#include "run/signals.h"
+
+#include <glib.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+static sigset_t watched;
+static atomic_int received;
+
+static void *watch(G_GNUC_UNUSED void *unused) {
+  int number = 0;
+  sigwait(&watched, &number);
+  atomic_store(&received, number);
+  /* A job control shell or a scheduler may send one request as several signals. */
+  gint64 earliest = g_get_monotonic_time() + G_USEC_PER_SEC;
+  while (sigwait(&watched, &number) != 0 || g_get_monotonic_time() < earliest) {
+  }
+  _exit(128 + number);
+}
+
+atomic_int *rlh_signals_watch(void) {
+  sigemptyset(&watched);
+  sigaddset(&watched, SIGINT);
+  sigaddset(&watched, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &watched, NULL);
+  pthread_t thread = 0;
+  if (pthread_create(&thread, NULL, watch, NULL) == 0) {
+    pthread_detach(thread);
+  } else {
+    pthread_sigmask(SIG_UNBLOCK, &watched, NULL);
+  }
+  return &received;
+}
