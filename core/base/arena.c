@@ -49,3 +49,9 @@ char *rlh_text(rlh_arena *arena, const char *format, ...) {
   va_end(arguments);
   return rlh_adopt(arena, text, g_free);
 }
+
+static void free_string(void *string) { g_string_free(string, TRUE); }
+
+GString *rlh_string_new(rlh_arena *arena) {
+  return rlh_adopt(arena, g_string_new(NULL), free_string);
+}

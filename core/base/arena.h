@@ -18,5 +18,6 @@ void *rlh_allocate(rlh_arena *arena, size_t bytes) G_GNUC_MALLOC __attribute__((
 /* Hands `object` to the arena, and returns it. NULL is ignored. */
 void *rlh_adopt(rlh_arena *arena, void *object, GDestroyNotify release);
 char *rlh_text(rlh_arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+GString *rlh_string_new(rlh_arena *arena);
 
 #endif

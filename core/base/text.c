@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 static void append_number(GString *text, double value, gboolean single) {
@@ -19,6 +20,13 @@ static void append_number(GString *text, double value, gboolean single) {
 void rlh_append_double(GString *text, double value) { append_number(text, value, FALSE); }
 
 void rlh_append_float(GString *text, float value) { append_number(text, value, TRUE); }
+
+void rlh_append_rounded(GString *text, double value) {
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  if (isfinite(value)) {
+    g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%.8g", value));
+  }
+}
 
 void rlh_append_cell(GString *text, const char *cell) {
   g_autoptr(GString) safe = g_string_new(cell);

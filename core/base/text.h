@@ -8,6 +8,9 @@
 void rlh_append_double(GString *text, double value);
 void rlh_append_float(GString *text, float value);
 
+/* Appends a number for a log, to eight digits; nothing if it is not finite. */
+void rlh_append_rounded(GString *text, double value);
+
 /* Appends `cell` as one CSV cell, which a spreadsheet will not take for a formula. */
 void rlh_append_cell(GString *text, const char *cell);
 

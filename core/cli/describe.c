@@ -103,8 +103,9 @@ static int describe(rlh_arena *arena, char **operands, GError **error) {
       return RLH_ERROR_INPUT;
     }
     const rlh_plugin *plugin = module->plugin;
-    g_string_append_printf(text, "%s %s%s%s\n%s\n", rlh_kind_name(plugin->header.kind), plugin->name,
-                           plugin->help ? ": " : "", plugin->help ? plugin->help : "", module->path);
+    g_string_append_printf(text, "%s %s%s%s\n%s\n", rlh_kind_name(plugin->header.kind),
+                           plugin->name, plugin->help ? ": " : "", plugin->help ? plugin->help : "",
+                           module->path);
     describe_params(text, "Parameters", plugin->header.params);
     if (plugin->header.kind == RLH_KIND_ENV) {
       describe_env(arena, text, module);
@@ -114,6 +115,8 @@ static int describe(rlh_arena *arena, char **operands, GError **error) {
   return 0;
 }
 
-const rlh_command rlh_list_command = {"list", "", "List the plugins found, and where", 0, 0, NULL, list};
+const rlh_command rlh_list_command = {"list", "",  "List the plugins found, and where", 0, 0,
+                                      NULL,   list};
 const rlh_command rlh_describe_command = {
-    "describe", "[PLUGIN]", "Show a plugin's parameters and channels, or a config's keys", 0, 1, NULL, describe};
+    "describe", "[PLUGIN]", "Show a plugin's parameters and channels, or a config's keys", 0, 1,
+    NULL,       describe};

@@ -19,9 +19,11 @@ static struct {
 static const GOptionEntry options[] = {
     {"algo", 0, 0, G_OPTION_ARG_FILENAME, &given.algo, "Train with this algorithm", "NAME|PATH"},
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &given.seed, "Use this seed", "N"},
-    {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out, "The run folder; by default a new one in runs/", "DIR"},
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &given.out,
+     "The run folder; by default a new one in runs/", "DIR"},
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.assignments, "Change a setting", "KEY=VALUE"},
-    {"threads", 0, 0, G_OPTION_ARG_FILENAME, &given.threads, "By default one for each processor", "N"},
+    {"threads", 0, 0, G_OPTION_ARG_FILENAME, &given.threads, "By default one for each processor",
+     "N"},
     {"quiet", 0, 0, G_OPTION_ARG_NONE, &given.quiet, "Show no progress", NULL},
     {0}};
 enum { FIRST_SHARED_OPTION = 3 };
@@ -40,7 +42,8 @@ static int train(rlh_arena *arena, rlh_run_request request, GError **error) {
   }
   if (!result->summary) {
     g_autofree char *folder = g_shell_quote(result->folder);
-    (void)fprintf(stderr, "Stopped, with a checkpoint saved. To carry on: rlhost resume %s\n", folder);
+    (void)fprintf(stderr, "Stopped, with a checkpoint saved. To carry on: rlhost resume %s\n",
+                  folder);
     return 128 + atomic_load(request.stop);
   }
   (void)fputs(result->text, stdout);
@@ -85,6 +88,8 @@ static int resume(rlh_arena *arena, char **operands, GError **error) {
       error);
 }
 
-const rlh_command rlh_run_command = {"run", "CONFIG", "Train a policy, and judge it", 1, 1, options, run};
-const rlh_command rlh_resume_command = {
-    "resume", "RUN", "Carry on from the last checkpoint", 1, 1, options + FIRST_SHARED_OPTION, resume};
+const rlh_command rlh_run_command = {"run",   "CONFIG", "Train a policy, and judge it", 1, 1,
+                                     options, run};
+const rlh_command rlh_resume_command = {"resume", "RUN", "Carry on from the last checkpoint",
+                                        1,        1,     options + FIRST_SHARED_OPTION,
+                                        resume};

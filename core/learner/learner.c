@@ -165,11 +165,9 @@ static void offer_services(rlh_learner *learner) {
 
 rlh_learner *rlh_learner_new(rlh_arena *arena, rlh_state *run_state, rlh_pool *pool,
                              rlh_metrics *metrics, const rlh_plan *plan, GError **error) {
-  const rlh_spec *spec = &plan->env->spec;
   rlh_learner *learner = rlh_new(arena, rlh_learner, 1);
   *learner = (rlh_learner){.arena = arena, .state = run_state, .metrics = metrics, .plan = plan};
-  learner->policy = rlh_policy_new(arena, spec->observations, spec->actions, plan->layout.hidden,
-                                   plan->layout.activation);
+  learner->policy = rlh_plan_policy(arena, plan);
   learner->rollout = rlh_rollout_new(arena, run_state, pool, plan->env, &plan->layout,
                                      learner->policy, plan->run.seed, error);
   if (!learner->rollout) {

@@ -53,14 +53,13 @@ static gboolean spread_weights(rlh_arena *arena, const written *given, const cha
 /* Fills in the defaults of `given`. */
 static void complete(rlh_arena *arena, written *given, const rlh_spec *spec,
                      const double *weights) {
-  GString *name = g_string_new(NULL);
+  GString *name = rlh_string_new(arena);
   double *listed = rlh_new(arena, double, given->costs.count);
   for (uint32_t i = 0; i < given->costs.count; i++) {
     g_string_append_printf(name, "%s%s", i ? "+" : "", given->costs.items[i]);
     listed[i] = weights[rlh_channel_index(spec->costs, given->costs.items[i])];
   }
-  const char *joined = rlh_adopt(arena, g_string_free(name, FALSE), g_free);
-  given->name = given->name ? given->name : joined;
+  given->name = given->name ? given->name : name->str;
   given->weights = (rlh_floats){given->costs.count, listed};
 }
 

@@ -17,6 +17,12 @@ rlh_host rlh_plan_problem(const rlh_plan *plan) {
                     .total_steps = plan->run.steps};
 }
 
+rlh_policy *rlh_plan_policy(rlh_arena *arena, const rlh_plan *plan) {
+  const rlh_spec *spec = &plan->env->spec;
+  return rlh_policy_new(arena, spec->observations, spec->actions, plan->layout.hidden,
+                        plan->layout.activation);
+}
+
 static rlh_setting *text_setting(rlh_arena *arena, const char *name, const char *text,
                                  const char *place) {
   rlh_setting *setting = rlh_setting_new(arena, RLH_SETTING_TEXT, name);

@@ -30,4 +30,7 @@ rlh_plan *rlh_plan_open(rlh_arena *arena, const char *path, const char *const *a
 /* The fields of an algorithm's host that describe the problem. */
 rlh_host rlh_plan_problem(const rlh_plan *plan);
 
+/* A policy of the plan's shape, with zero weights. */
+rlh_policy *rlh_plan_policy(rlh_arena *arena, const rlh_plan *plan);
+
 #endif

@@ -41,7 +41,8 @@ gboolean rlh_checkpoint_save(const rlh_state *state, const char *folder, uint64_
   g_autofree char *parent = g_path_get_dirname(path);
   g_autoptr(GBytes) bytes = rlh_state_save(state);
   if (!rlh_folder_ensure(parent, error) ||
-      !rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), error)) {
+      !rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                      error)) {
     return FALSE;
   }
   /* Any later than this one were found damaged. */

@@ -19,8 +19,8 @@ struct rlh_display {
 
 rlh_display *rlh_display_new(rlh_arena *arena, const rlh_plan *plan, gboolean quiet) {
   rlh_display *display = rlh_new(arena, rlh_display, 1);
-  *display = (rlh_display){plan, quiet,
-                           isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
+  *display =
+      (rlh_display){plan, quiet, isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0};
   return rlh_adopt(arena, display, (GDestroyNotify)rlh_display_clear);
 }
 
@@ -63,9 +63,9 @@ void rlh_display_update(rlh_display *display, const rlh_progress *progress, uint
   double share = (double)steps / (double)display->plan->run.steps;
   uint64_t part = (uint64_t)(share * PLAIN_LINES);
   double silence = seconds - display->shown_at;
-  if (display->quiet || (display->terminal ? silence < bar_seconds
-                                           : part == display->shown_part &&
-                                                 silence < longest_silence)) {
+  if (display->quiet ||
+      (display->terminal ? silence < bar_seconds
+                         : part == display->shown_part && silence < longest_silence)) {
     return;
   }
   display->shown_at = seconds;

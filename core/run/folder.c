@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const run_files[] = {
-    "config.cfg",       "run.json",         "progress.csv", "monitor.csv",
-    "evaluation.csv",   "summary.json",     "curves.png",   "checkpoints",
-    "best.safetensors", "last.safetensors", "snapshots"};
+static const char *const run_files[] = {"config.cfg",       "run.json",       "progress.csv",
+                                        "monitor.csv",      "evaluation.csv", "summary.json",
+                                        "curves.png",       "checkpoints",    "best.safetensors",
+                                        "last.safetensors", "snapshots"};
 
 static void release(void *descriptor) { close(*(int *)descriptor); }
 

@@ -34,28 +34,28 @@ static void say(const rlh_hook_host *host, const char *message) {
 rlh_hooks *rlh_hooks_new(rlh_arena *arena, rlh_state *run_state, rlh_metrics *metrics,
                          rlh_display *display, const rlh_plan *plan) {
   rlh_hooks *hooks = rlh_new(arena, rlh_hooks, 1);
-  *hooks = (rlh_hooks){
-      .host = {.size = sizeof(rlh_hook_host),
-               .constraint_count = plan->task->constraint_count,
-               .constraints = plan->task->constraints,
-               .spec = &plan->env->spec,
-               .algo = plan->algo.module->plugin->name,
-               .total_steps = plan->run.steps,
-               .error = &hooks->failure,
-               .state = state,
-               .metric = metric,
-               .log = add_log,
-               .write = rlh_log_write,
-               .write_cell = rlh_log_write_cell,
-               .length = rlh_log_length,
-               .say = say},
-      .arena = arena,
-      .state = run_state,
-      .metrics = metrics,
-      .display = display,
-      .plan = plan,
-      .logs = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
-      .failure = {"it failed, and gave no reason"}};
+  *hooks =
+      (rlh_hooks){.host = {.size = sizeof(rlh_hook_host),
+                           .constraint_count = plan->task->constraint_count,
+                           .constraints = plan->task->constraints,
+                           .spec = &plan->env->spec,
+                           .algo = plan->algo.module->plugin->name,
+                           .total_steps = plan->run.steps,
+                           .error = &hooks->failure,
+                           .state = state,
+                           .metric = metric,
+                           .log = add_log,
+                           .write = rlh_log_write,
+                           .write_cell = rlh_log_write_cell,
+                           .length = rlh_log_length,
+                           .say = say},
+                  .arena = arena,
+                  .state = run_state,
+                  .metrics = metrics,
+                  .display = display,
+                  .plan = plan,
+                  .logs = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
+                  .failure = {"it failed, and gave no reason"}};
   return hooks;
 }
 

@@ -105,7 +105,8 @@ static gboolean explain_gap(const rlh_judge *judge, double trained, rlh_statisti
                             rlh_trial trial, rlh_display *display, GError **error) {
   double share = judged.mean < trained ? large_gap : 2 * large_gap;
   double chance = judged.deviation / 2;
-  if (!(fabs(trained - judged.mean) > fmax(share * fmax(fabs(trained), fabs(judged.mean)), chance))) {
+  if (!(fabs(trained - judged.mean) >
+        fmax(share * fmax(fabs(trained), fabs(judged.mean)), chance))) {
     return TRUE;
   }
   trial.stochastic = !trial.stochastic;

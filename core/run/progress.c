@@ -11,17 +11,17 @@ typedef struct {
   double new_steps; /* in them */
   double row_steps; /* at the last row */
   double row_seconds;
-} counts;
+} tallies;
 
 struct rlh_progress {
   const rlh_spec *spec;
   rlh_metrics *metrics;
   rlh_log *log;
   GString *row;
-  counts *counts;
-  /* Each of these three has the reward, the costs, then the infos. */
-  double *sums;
-  double *recent;
+  tallies *counts;
+  double *latest; /* a ring of episodes, each with its reward and costs */
+  double *recent; /* their means */
+  double *sums;   /* these two have the reward, the costs, then the infos */
   double **means;
   double *length;
   double *episodes;
@@ -41,9 +41,11 @@ rlh_progress *rlh_progress_new(rlh_arena *arena, rlh_state *state, rlh_metrics *
   size_t count = rlh_totals_count(spec);
   rlh_progress *progress = rlh_new(arena, rlh_progress, 1);
   *progress = (rlh_progress){spec, metrics, log, rlh_string_new(arena)};
-  progress->counts = rlh_state_new_array(state, counts, 1, "progress.counts");
+  progress->counts = rlh_state_new_array(state, tallies, 1, "progress.counts");
   progress->sums = rlh_state_new_array(state, double, count, "progress.sums");
-  progress->recent = rlh_state_new_array(state, double, 1 + spec->costs.count, "progress.recent");
+  progress->latest = rlh_state_new_array(state, double, RECENT_EPISODES *(1 + spec->costs.count),
+                                         "progress.latest");
+  progress->recent = rlh_new(arena, double, 1 + spec->costs.count);
   progress->means = rlh_new(arena, double *, count);
   progress->means[0] = rlh_metrics_add(metrics, "return", "rollout/ep_rew_mean");
   add_means(arena, metrics, spec->costs, "cost", progress->means + 1);
@@ -57,14 +59,14 @@ rlh_progress *rlh_progress_new(rlh_arena *arena, rlh_state *state, rlh_metrics *
 void rlh_progress_add(rlh_progress *progress, const rlh_episode *episodes, size_t count) {
   size_t costs = progress->spec->costs.count;
   for (const rlh_episode *episode = episodes; count-- > 0; episode++) {
-    progress->counts->episodes++;
+    size_t slot = (uint64_t)progress->counts->episodes++ % RECENT_EPISODES;
     progress->counts->new_episodes++;
     progress->counts->new_steps += episode->length;
-    double weight = 1 / MIN(progress->counts->episodes, RECENT_EPISODES / 2.0);
+
     for (size_t i = 0; i <= costs; i++) {
       double total = i == 0 ? episode->total_reward : episode->costs[i - 1];
       progress->sums[i] += total;
-      progress->recent[i] += weight * (total - progress->recent[i]);
+      progress->latest[slot * (1 + costs) + i] = total;
     }
     for (size_t i = 0; i < progress->spec->infos.count; i++) {
       progress->sums[1 + costs + i] += episode->infos[i];
@@ -73,11 +75,17 @@ void rlh_progress_add(rlh_progress *progress, const rlh_episode *episodes, size_
 }
 
 const double *rlh_progress_recent(const rlh_progress *progress) {
-  return progress->counts->episodes > 0 ? progress->recent : NULL;
+  size_t width = 1 + progress->spec->costs.count;
+  size_t count = (size_t)MIN(progress->counts->episodes, RECENT_EPISODES);
+  memset(progress->recent, 0, sizeof(double) * width);
+  for (size_t i = 0; i < count * width; i++) {
+    progress->recent[i % width] += progress->latest[i] / (double)count;
+  }
+  return count > 0 ? progress->recent : NULL;
 }
 
 static void take_means(rlh_progress *progress, double steps, double seconds) {
-  counts *counts = progress->counts;
+  tallies *counts = progress->counts;
   double episodes = counts->new_episodes > 0 ? counts->new_episodes : NAN;
   for (size_t i = 0; i < rlh_totals_count(progress->spec); i++) {
     *progress->means[i] = progress->sums[i] / episodes;

@@ -144,7 +144,8 @@ static gboolean iterate(run *self, GError **error) {
   }
   gboolean periodic = is_due(self, plan->evaluation.every);
   gboolean chooses_best = is_ending(self) && (plan->evaluation.every || *self->judge->best_steps);
-  if ((take_request(self, RLH_ASK_EVALUATE) || periodic || chooses_best) && !evaluate(self, error)) {
+  if ((take_request(self, RLH_ASK_EVALUATE) || periodic || chooses_best) &&
+      !evaluate(self, error)) {
     return FALSE;
   }
   gboolean saves = take_request(self, RLH_ASK_SAVE);
@@ -191,7 +192,8 @@ static gboolean reopen_folder(run *self, GError **error) {
     return FALSE;
   }
   self->origin -= self->history->seconds;
-  g_autoptr(GBytes) record = rlh_file_read(rlh_text(self->arena, "%s/run.json", self->folder), NULL);
+  g_autoptr(GBytes) record =
+      rlh_file_read(rlh_text(self->arena, "%s/run.json", self->folder), NULL);
   g_auto(GStrv) changes = record ? rlh_record_changes(self->plan, record) : NULL;
   for (char **path = changes; path && *path; path++) {
     rlh_display_notice(self->display, "%s has changed since the run began.", *path);

@@ -11,8 +11,8 @@ typedef struct {
   const char *path;
   const char *const *assignments; /* KEY=VALUE, ending with NULL */
   gboolean resume;
-  const char *out;  /* the folder of a new run; NULL for one under runs/ */
-  guint threads;    /* 0 for every processor */
+  const char *out; /* the folder of a new run; NULL for one under runs/ */
+  guint threads;   /* 0 for every processor */
   gboolean quiet;
   atomic_int *stop; /* optional: once it is not zero, the run saves a checkpoint and returns */
 } rlh_run_request;
