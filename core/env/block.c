@@ -2,12 +2,14 @@
 
 #include "base/error.h"
 #include "base/vector.h"
+#include "env/call.h"
+#include "env/wrappers.h"
 #include "policy/policy.h"
 
 static void destroy_copies(void *data) {
   rlh_block *block = data;
   if (block->env->plugin->destroy) {
-    block->env->plugin->destroy(block->env->model, &block->copies);
+    block->env->plugin->destroy(block->env->model, &block->own);
   }
 }
 
@@ -35,8 +37,9 @@ rlh_block *rlh_block_new(rlh_arena *arena, const rlh_simulator *env, uint32_t fi
       .spec = spec,
       .error = &block->failure,
   };
+  block->own = rlh_unwrapped_copies(arena, env, block->copies);
   rlh_fail(&block->failure, "it failed, and gave no reason");
-  if (env->plugin->create && env->plugin->create(env->model, &block->copies) != RLH_OK) {
+  if (env->plugin->create && env->plugin->create(env->model, &block->own) != RLH_OK) {
     (void)rlh_failure(error, "env %s: %s", spec->name, block->failure.message);
     return NULL;
   }
@@ -85,27 +88,24 @@ gboolean rlh_block_keep(rlh_block *block, rlh_state *state) {
 }
 
 static rlh_copies part_of(const rlh_block *block, size_t first, uint32_t count) {
-  const rlh_spec *spec = &block->env->spec;
-  rlh_copies part = block->copies;
-  part.count = count;
-  part.states = state_of(block, first);
-  part.rngs += first;
-  part.actions += first * spec->actions.count;
-  part.observations += first * spec->observations.count;
-  part.rewards += first;
-  part.costs += first * spec->costs.count;
-  part.infos += first * spec->infos.count;
-  part.endings += first;
-  return part;
+  return rlh_copies_part(&block->copies, block->env->plugin->state_size, first, count);
 }
 
-/* Fails with the block's message, naming where it happened. Steps count from 0, as in a trace. */
+void rlh_block_place(const rlh_block *block, size_t copy, gboolean stepping, char *text,
+                     size_t size) {
+  char when[32] = "reset";
+  if (stepping) {
+    (void)snprintf(when, sizeof when, "step %u", block->lengths[copy]);
+  }
+  (void)snprintf(text, size, "env %zu (%s), episode %" G_GUINT64_FORMAT ", %s", block->first + copy,
+                 block->env->spec.name, block->episodes[copy], when);
+}
+
+/* Fails with the block's message, naming where it happened. */
 static gboolean blame(const rlh_block *block, size_t copy, gboolean stepping, GError **error) {
-  g_autofree char *when =
-      stepping ? g_strdup_printf("step %u", block->lengths[copy]) : g_strdup("reset");
-  return rlh_failure(error, "env %zu (%s), episode %" G_GUINT64_FORMAT ", %s: %s",
-                     block->first + copy, block->env->spec.name, block->episodes[copy], when,
-                     block->failure.message);
+  char place[RLH_PLACE_SIZE];
+  rlh_block_place(block, copy, stepping, place, sizeof place);
+  return rlh_failure(error, "%s: %s", place, block->failure.message);
 }
 
 static inline gboolean all_finite(const float *values, size_t count) {
@@ -144,11 +144,14 @@ gboolean rlh_block_reset(rlh_block *block, uint32_t copy, uint64_t episode, rlh_
   if (env->spec.scenarios) {
     env->plugin->choose(env->model, part.states, scenario);
   }
-  if (env->plugin->reset(env->model, &part) != RLH_OK ||
-      find_fault(&part, part.observations, env->spec.observations, "observation")) {
+  if (!rlh_call_env(block, copy, 1, FALSE)) {
     return blame(block, copy, FALSE, error);
   }
-  return TRUE;
+  if (env->spec.frame_stack > 1) {
+    rlh_stack_frames(block, copy, 1, TRUE);
+  }
+  return !find_fault(&part, part.observations, env->spec.observations, "observation") ||
+         blame(block, copy, FALSE, error);
 }
 
 static inline void add_step(rlh_block *block, size_t copy) {
@@ -159,15 +162,8 @@ static inline void add_step(rlh_block *block, size_t copy) {
     *totals++ += block->copies.costs[copy * spec->costs.count + k];
   }
   for (size_t k = 0; k < spec->infos.count; k++) {
-    double value = block->copies.infos[copy * spec->infos.count + k];
-    uint32_t reduce = spec->infos.items[k].reduce;
-    if (reduce == RLH_MEAN || reduce == RLH_SUM) {
-      totals[k] += value;
-    } else if (reduce == RLH_LAST || block->lengths[copy] == 0) {
-      totals[k] = value;
-    } else {
-      totals[k] = reduce == RLH_MIN ? MIN(totals[k], value) : MAX(totals[k], value);
-    }
+    totals[k] = rlh_reduce(spec->infos.items[k].reduce, totals[k], block->lengths[copy],
+                           block->copies.infos[copy * spec->infos.count + k]);
   }
 }
 
@@ -175,10 +171,14 @@ RLH_VECTORISED gboolean rlh_block_step(rlh_block *block, uint32_t first, uint32_
                                        GError **error) {
   static const rlh_channel reward = {.name = "reward"};
   const rlh_spec *spec = &block->env->spec;
-  rlh_copies part = part_of(block, first, count);
-  if (block->env->plugin->step(block->env->model, &part) != RLH_OK) {
-    return blame(block, first + MIN(part.failed, count - 1), TRUE, error);
+  if (!(spec->action_repeat > 1 ? rlh_repeat_step(block, first, count)
+                                : rlh_call_env(block, first, count, TRUE))) {
+    return blame(block, block->own.failed, TRUE, error);
   }
+  if (spec->frame_stack > 1) {
+    rlh_stack_frames(block, first, count, FALSE);
+  }
+  rlh_copies part = part_of(block, first, count);
   if (!all_finite(part.observations, (size_t)count * spec->observations.count) ||
       !all_finite(part.rewards, count) ||
       !all_finite(part.costs, (size_t)count * spec->costs.count)) {

@@ -14,6 +14,7 @@ typedef struct {
   /* The latest step of every copy. Write the actions here before the next. */
   rlh_copies copies;
   float *actions;
+  rlh_copies own; /* what the plugin writes: the same arrays, but for a frame stack or a repeat */
   uint64_t *episodes; /* the number of each copy's episode */
   uint32_t *lengths;  /* and its steps so far */
   double *totals;     /* and its reward, costs and reduced infos so far */
@@ -26,6 +27,40 @@ rlh_block *rlh_block_new(rlh_arena *arena, const rlh_simulator *env, uint32_t fi
 /* Has checkpoints keep the block. Returns FALSE, and keeps only the episode numbers, where the env
  * cannot save its state. */
 gboolean rlh_block_keep(rlh_block *block, rlh_state *state);
+
+/* Some of the copies, of which each state has `state_size` bytes. */
+static inline rlh_copies rlh_copies_part(const rlh_copies *copies, size_t state_size, size_t first,
+                                         uint32_t count) {
+  const rlh_spec *spec = copies->spec;
+  rlh_copies part = *copies;
+  part.count = count;
+  part.states = (char *)part.states + first * state_size;
+  part.rngs += first;
+  part.actions += first * spec->actions.count;
+  part.observations += first * spec->observations.count;
+  part.rewards += first;
+  part.costs += first * spec->costs.count;
+  part.infos += first * spec->infos.count;
+  part.endings += first;
+  return part;
+}
+
+/* Adds a value to an info channel's total over `count` earlier ones. A mean is kept as a sum. */
+static inline double rlh_reduce(uint32_t reduce, double total, uint32_t count, double value) {
+  if (reduce == RLH_LAST || count == 0) {
+    return value;
+  }
+  if (reduce == RLH_MEAN || reduce == RLH_SUM) {
+    return total + value;
+  }
+  return reduce == RLH_MIN ? MIN(total, value) : MAX(total, value);
+}
+
+enum { RLH_PLACE_SIZE = 512 };
+
+/* Writes where a copy is: "env 3 (tank), episode 2, step 17". Steps count from 0, as in a trace. */
+void rlh_block_place(const rlh_block *block, size_t copy, gboolean stepping, char *text,
+                     size_t size);
 
 /* Starts episode number `episode` in one copy. */
 gboolean rlh_block_reset(rlh_block *block, uint32_t copy, uint64_t episode, rlh_rng rng,

@@ -3,16 +3,27 @@
 #include "base/error.h"
 #include "config/instance.h"
 #include "config/params.h"
+#include "env/wrappers.h"
 #include "table/table.h"
+#include "worker/remote.h"
 
 #include <fenv.h>
 
 const rlh_param rlh_env_option_params[] = {
-    RLH_INT(rlh_env_options, max_steps, 0, 0, 1e9, "the time limit; 0 keeps the env's own"), {0}};
+    RLH_INT(rlh_env_options, max_steps, 0, 0, 1e9, "the time limit; 0 keeps the env's own"),
+    RLH_INT(rlh_env_options, frame_stack, 1, 1, 1024,
+            "how many observations a policy sees at once"),
+    RLH_INT(rlh_env_options, action_repeat, 1, 1, 1e6, "how many steps each action is held for"),
+    RLH_BOOL(rlh_env_options, isolate, FALSE, "run each copy in a process of its own"),
+    RLH_FLOAT(rlh_env_options, step_timeout, 60, 0, 1e6,
+              "seconds that a step or a reset may take in another process; 0 for any time"),
+    {0}};
 
 typedef struct {
   rlh_setup public;
   rlh_arena *arena;
+  const rlh_setting *group;
+  rlh_setting *resolved;
 } setup_services;
 
 static void *allocate(rlh_setup *setup, size_t bytes) {
@@ -26,6 +37,18 @@ static const rlh_table *read_table(rlh_setup *setup, const rlh_table_request *re
     rlh_fail(setup->error, "%s", error->message);
   }
   return table;
+}
+
+static const char *locate(rlh_setup *setup, const char *key, const char *path) {
+  const setup_services *services = (setup_services *)setup;
+  const rlh_setting *given = rlh_setting_get(services->group, key);
+  given = given ? given : rlh_setting_get(services->group, "plugin");
+  rlh_setting *located = rlh_setting_new(services->arena, RLH_SETTING_TEXT, key);
+  located->place = given->place;
+  located->folder = given->folder;
+  located->text = rlh_adopt(services->arena, g_canonicalize_filename(path, given->folder), g_free);
+  rlh_setting_put(services->resolved, located);
+  return located->text;
 }
 
 static rlh_channels counted(const rlh_channel *items) {
@@ -54,15 +77,14 @@ static gboolean check_names(rlh_channels channels, const char *what, GError **er
   return TRUE;
 }
 
-static gboolean check_spec(const rlh_simulator *env, GError **error) {
-  const rlh_spec *spec = &env->spec;
-  if (!env->plugin->reset || !env->plugin->step) {
+static gboolean check_spec(const rlh_env *plugin, const rlh_spec *spec, GError **error) {
+  if (!plugin->reset || !plugin->step) {
     return rlh_bad_input(error, "it lacks a reset or a step function");
   }
   if (spec->observations.count == 0 || spec->actions.count == 0) {
     return rlh_bad_input(error, "it needs at least one observation and one action");
   }
-  if (spec->scenarios && !env->plugin->choose) {
+  if (spec->scenarios && !plugin->choose) {
     return rlh_bad_input(error, "it has scenarios, but no function to choose one");
   }
   if (spec->fixed_length && !spec->max_steps) {
@@ -92,26 +114,54 @@ static void tear_down(void *data) {
   }
 }
 
-static gboolean set_up(rlh_arena *arena, rlh_simulator *env, GError **error) {
+static gboolean set_up(rlh_arena *arena, rlh_simulator *env, const rlh_setting *group,
+                       rlh_program *worker, GError **error) {
   const rlh_env *plugin = env->plugin;
-  env->spec = (rlh_spec){.name = plugin->name,
-                         .observations = counted(plugin->observations),
-                         .actions = counted(plugin->actions),
-                         .costs = counted(plugin->costs),
-                         .infos = counted(plugin->infos),
-                         .max_steps = plugin->max_steps,
-                         .fixed_length = plugin->fixed_length,
-                         .slow = plugin->slow};
+  env->own_spec = (rlh_spec){.name = plugin->name,
+                             .observations = counted(plugin->observations),
+                             .actions = counted(plugin->actions),
+                             .costs = counted(plugin->costs),
+                             .infos = counted(plugin->infos),
+                             .max_steps = plugin->max_steps,
+                             .fixed_length = plugin->fixed_length,
+                             .slow = plugin->slow,
+                             .frame_stack = 1,
+                             .action_repeat = 1};
   if (!plugin->setup) {
     return TRUE;
   }
   rlh_error failure = {"its setup failed"};
-  setup_services services = {{sizeof(rlh_setup), &env->spec, &failure, allocate, read_table},
-                             arena};
+  const char *folder = rlh_adopt(arena, g_path_get_dirname(env->module->path), g_free);
+  setup_services services = {
+      {sizeof(rlh_setup), &env->own_spec, &failure, allocate, read_table, folder, locate},
+      arena,
+      group,
+      env->resolved};
   int status = plugin->setup(env->model, &services.public);
   fesetenv(FE_DFL_ENV); /* it may have loaded libraries of its own */
   rlh_adopt(arena, env, tear_down);
+  *worker = services.public.worker;
   return status == RLH_OK || rlh_bad_input(error, "%s", failure.message);
+}
+
+static gboolean prepare(rlh_arena *arena, rlh_simulator *env, const rlh_setting *group,
+                        const rlh_env_options *options, GError **error) {
+  rlh_spec *spec = &env->own_spec;
+  rlh_program worker = {0};
+  if (!set_up(arena, env, group, &worker, error) ||
+      (worker.arguments && !rlh_remote_attach(arena, env, worker, options, error)) ||
+      !check_spec(env->plugin, spec, error) ||
+      (!worker.arguments && options->isolate &&
+       !rlh_remote_attach(arena, env, worker, options, error))) {
+    return FALSE;
+  }
+  uint32_t limit = (uint32_t)options->max_steps;
+  if (limit && !(spec->fixed_length && limit >= spec->max_steps)) {
+    spec->max_steps = limit;
+    spec->fixed_length = FALSE;
+  }
+  return rlh_wrap(arena, env, options, error) &&
+         (options->frame_stack == 1 || check_names(env->spec.observations, "observation", error));
 }
 
 rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GError **error) {
@@ -126,14 +176,9 @@ rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GEr
                          .plugin = (const rlh_env *)instance.module->plugin,
                          .model = instance.self,
                          .resolved = instance.resolved};
-  if (!set_up(arena, env, error) || !check_spec(env, error)) {
+  if (!prepare(arena, env, group, &options, error)) {
     g_prefix_error(error, "env %s: ", env->plugin->name);
     return NULL;
-  }
-  uint32_t limit = (uint32_t)options.max_steps;
-  if (limit && !(env->spec.fixed_length && limit >= env->spec.max_steps)) {
-    env->spec.max_steps = limit;
-    env->spec.fixed_length = FALSE;
   }
   return env;
 }
@@ -173,4 +218,16 @@ gboolean rlh_channels_match(rlh_channels given, rlh_channels wanted, const char 
     }
   }
   return TRUE;
+}
+
+static gboolean option_matches(const char *key, uint32_t given, uint32_t wanted, GError **error) {
+  return given == wanted ||
+         rlh_bad_input(error, "it was trained with env.%s = %u, and the env has %u", key, given,
+                       wanted);
+}
+
+gboolean rlh_wrappers_match(uint32_t frame_stack, uint32_t action_repeat, const rlh_spec *spec,
+                            GError **error) {
+  return option_matches("frame_stack", frame_stack, spec->frame_stack, error) &&
+         option_matches("action_repeat", action_repeat, spec->action_repeat, error);
 }

@@ -12,14 +12,20 @@ enum { RLH_MAX_CHANNELS = 65536 };
 /* The keys of a config's `env` group that the host reads, whatever the plugin. */
 typedef struct {
   int32_t max_steps;
+  int32_t frame_stack;
+  int32_t action_repeat;
+  uint32_t isolate;
+  double step_timeout;
 } rlh_env_options;
 extern const rlh_param rlh_env_option_params[];
 
 typedef struct {
   const rlh_module *module;
+  /* The module's descriptor; where the env runs in workers, one whose functions call them. */
   const rlh_env *plugin;
   void *model;
-  rlh_spec spec;
+  rlh_spec spec;         /* as a policy sees the env, through a block */
+  rlh_spec own_spec;     /* as the plugin's functions do: no frame stack, and no action repeat */
   rlh_setting *resolved; /* the `env` group, with every setting spelt out */
 } rlh_simulator;
 
@@ -36,5 +42,9 @@ const char **rlh_channel_names(rlh_arena *arena, rlh_channels channels);
  * kind of channel, and `owner` is what has `given`. */
 gboolean rlh_channels_match(rlh_channels given, rlh_channels wanted, const char *what,
                             const char *owner, GError **error);
+
+/* The same for a frame stack and an action repeat. */
+gboolean rlh_wrappers_match(uint32_t frame_stack, uint32_t action_repeat, const rlh_spec *spec,
+                            GError **error);
 
 #endif

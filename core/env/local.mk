@@ -1,1 +1,2 @@
-core_libcore_a_SOURCES += core/env/block.c core/env/block.h core/env/env.c core/env/env.h
+core_libcore_a_SOURCES += core/env/block.c core/env/block.h core/env/call.c core/env/call.h \
+  core/env/env.c core/env/env.h core/env/wrappers.c core/env/wrappers.h

@@ -13,6 +13,12 @@
 #include <rlhost/spec.h>
 #include <rlhost/table.h>
 
+/* A program that simulates an env in processes of its own. Both lists end with NULL. */
+typedef struct rlh_program {
+  const char *const *arguments;
+  const char *const *variables; /* NAME=VALUE, for those that the user's environment lacks */
+} rlh_program;
+
 /* What the host lends to `setup`. */
 typedef struct rlh_setup rlh_setup;
 struct rlh_setup {
@@ -23,6 +29,13 @@ struct rlh_setup {
   void *(*allocate)(rlh_setup *setup, size_t bytes);
   /* Reads a CSV file. The table lasts as long as the model. NULL means that `error` is set. */
   const rlh_table *(*read_table)(rlh_setup *setup, const rlh_table_request *request);
+  const char *folder; /* of the plugin's file */
+  /* Makes a path absolute, from the folder of the config that holds the parameter `key`, and has
+   * the run record the result as that parameter's value. It lasts as long as the model. */
+  const char *(*locate)(rlh_setup *setup, const char *key, const char *path);
+  /* Set this, to memory that lasts as long as the model, and the program takes the place of the
+   * channels and of every other function but `teardown`. docs/env-options.md has the protocol. */
+  rlh_program worker;
 };
 
 /* Consecutive copies of an env. Each array has a row for each copy, and a column for each of its
@@ -39,7 +52,8 @@ typedef struct rlh_copies {
   uint8_t *endings;
   const rlh_spec *spec;
   rlh_error *error;
-  uint32_t failed; /* on failure, set this to the copy at fault */
+  /* On failure, set this to the copy at fault. Set before each copy, it also locates a crash. */
+  volatile uint32_t failed;
 } rlh_copies;
 
 typedef struct rlh_env {
@@ -124,9 +138,9 @@ typedef struct rlh_step {
     for (size_t i = 0; i < copies->count; i++) {                                                   \
       rlh_own_state *one = (rlh_own_state *)copies->states + i;                                    \
       rlh_step turn = rlh_step_of(copies, i);                                                      \
+      copies->failed = (uint32_t)i;                                                                \
       int ending = step((const rlh_own_model *)self, one, &turn);                                  \
       if (ending < 0) {                                                                            \
-        copies->failed = (uint32_t)i;                                                              \
         return RLH_FAILED;                                                                         \
       }                                                                                            \
       copies->endings[i] = (uint8_t)ending;                                                        \

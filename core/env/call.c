@@ -1,0 +1,66 @@
+#include "env/call.h"
+
+#include "base/error.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+  const rlh_block *block;
+  uint32_t first;
+  gboolean stepping;
+  rlh_copies part;
+} call;
+
+static _Thread_local const call *volatile current;
+static struct sigaction earlier[NSIG];
+
+static uint32_t copy_at_fault(const call *at) {
+  uint32_t failed = at->part.failed;
+  return at->first + MIN(failed, at->part.count - 1);
+}
+
+gboolean rlh_call_env(rlh_block *block, uint32_t first, uint32_t count, gboolean stepping) {
+  const rlh_env *plugin = block->env->plugin;
+  call now = {block, first, stepping,
+              rlh_copies_part(&block->own, plugin->state_size, first, count)};
+  now.part.failed = 0;
+  current = &now;
+  int status = (stepping ? plugin->step : plugin->reset)(block->env->model, &now.part);
+  current = NULL;
+  block->own.failed = copy_at_fault(&now);
+  return status == RLH_OK;
+}
+
+/* The heap may be damaged, so this uses none. */
+static void report(const char *what, const char *cause) {
+  char place[RLH_PLACE_SIZE];
+  char line[2 * RLH_PLACE_SIZE];
+  rlh_block_place(current->block, copy_at_fault(current), current->stepping, place, sizeof place);
+  int length = snprintf(line, sizeof line, "rlhost: %s: it %s%s\n", place, what, cause);
+  (void)!write(STDERR_FILENO, line, length);
+  _exit(RLH_ERROR_WORK);
+}
+
+static void on_crash(int number) {
+  if (current) {
+    report("crashed: ", strsignal(number));
+  }
+  sigaction(number, &earlier[number], NULL);
+  (void)raise(number);
+}
+
+static void on_exit_call(void) {
+  if (current) {
+    report("called exit", "");
+  }
+}
+
+void rlh_report_env_crashes(void) {
+  static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+  for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++) {
+    sigaction(crashes[i], &(struct sigaction){.sa_handler = on_crash}, &earlier[crashes[i]]);
+  }
+  (void)atexit(on_exit_call);
+}

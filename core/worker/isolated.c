@@ -1,0 +1,42 @@
+#include "worker/isolated.h"
+
+#include "env/env.h"
+
+#include <sys/socket.h>
+
+static int perform(const rlh_env *plugin, const void *model, rlh_shared *shared, uint32_t task) {
+  rlh_copies *copy = &shared->copies;
+  if (task == RLH_WORKER_START) {
+    return plugin->create ? plugin->create(model, copy) : RLH_OK;
+  }
+  if (task == RLH_WORKER_STEP) {
+    return plugin->step(model, copy);
+  }
+  if (!plugin->create) {
+    memset(copy->states, 0, plugin->state_size);
+  }
+  if (copy->spec->scenarios) {
+    plugin->choose(model, copy->states, shared->scenarios[0]);
+  }
+  return plugin->reset(model, copy);
+}
+
+void rlh_serve_isolated(const void *context, int socket, void *memory) {
+  const rlh_simulator *env = context;
+  const rlh_env *plugin = (const rlh_env *)env->module->plugin;
+  rlh_shared shared = rlh_shared_view(memory, &env->own_spec, 1, plugin->state_size);
+  rlh_error error = {"it failed, and gave no reason"};
+  shared.copies.error = &error;
+  gboolean created = FALSE;
+  rlh_worker_request request;
+  while (recv(socket, &request, sizeof request, MSG_WAITALL) == sizeof request) {
+    int status = perform(plugin, env->model, &shared, request.task);
+    created |= status == RLH_OK;
+    (void)fflush(stdout);
+    rlh_worker_answer(socket, status == RLH_OK ? NULL : error.message);
+  }
+  if (created && plugin->destroy) {
+    plugin->destroy(env->model, &shared.copies);
+  }
+  (void)fflush(NULL);
+}

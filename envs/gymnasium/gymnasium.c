@@ -1,0 +1,66 @@
+/* Any Gymnasium env. This file only spells out the command that runs its worker. */
+#include <rlhost/env.h>
+#include <string.h>
+
+typedef struct {
+  const char *id;
+  const char *kwargs;
+  rlh_texts costs;
+  rlh_texts infos;
+  const char *python;
+  const char *folder;
+} model;
+
+static const rlh_param params[] = {
+    RLH_TEXT(model, id, NULL, "a registered id, package.module:Class or file.py:Class"),
+    RLH_GROUP(model, kwargs, "keyword arguments for the env"),
+    RLH_TEXTS(model, costs, "cost x is read from info[\"cost_x\"], else info[\"x\"]"),
+    RLH_TEXTS(model, infos, "numbers in info to log, each as its mean over an episode"),
+    RLH_TEXT(model, python, "python3", "the interpreter: a path, or a name on PATH"),
+    RLH_TEXT(model, folder, NULL, "where the env runs and imports from; by default the config's"),
+    {0}};
+
+/* The host's threads already fill the processors, and the order of a set must not vary. */
+static const char *const variables[] = {"OMP_NUM_THREADS=1", "PYTHONHASHSEED=0",
+                                        "PYTHONUNBUFFERED=1", NULL};
+
+static char *joined(rlh_setup *host, const char *start, const char *end) {
+  size_t size = strlen(start) + strlen(end) + 1;
+  char *text = host->allocate(host, size);
+  (void)snprintf(text, size, "%s%s", start, end);
+  return text;
+}
+
+static int setup(void *self, rlh_setup *host) {
+  model *m = self;
+  if (!m->id || !m->id[0]) {
+    return rlh_fail(host->error, "it needs an id, such as \"Pendulum-v1\" or \"plant.py:Plant\"");
+  }
+  if (m->folder || m->kwargs || strchr(m->id, ':')) {
+    m->folder = host->locate(host, "folder", m->folder ? m->folder : ".");
+  }
+  if (strstr(m->id, ".py:")) {
+    m->id = host->locate(host, "id", m->id);
+  }
+  if (strchr(m->python, '/')) {
+    m->python = host->locate(host, "python", m->python);
+  }
+
+  const char **word = host->allocate(host, (6 + m->costs.count + m->infos.count) * sizeof *word);
+  host->worker = (rlh_program){word, variables};
+  *word++ = m->python;
+  *word++ = joined(host, host->folder, "/python/rlhost_worker.py");
+  *word++ = m->id;
+  *word++ = m->folder ? m->folder : ".";
+  *word++ = m->kwargs ? m->kwargs : "{}";
+  for (uint32_t i = 0; i < m->costs.count; i++) {
+    *word++ = joined(host, "cost=", m->costs.items[i]);
+  }
+  for (uint32_t i = 0; i < m->infos.count; i++) {
+    *word++ = joined(host, "info=", m->infos.items[i]);
+  }
+  return RLH_OK;
+}
+
+RLH_PLUGIN(RLH_KIND_ENV, rlh_env, model, params, .name = "gymnasium",
+           .help = "A Python env, unchanged, in your own interpreter", .slow = 1, .setup = setup);
