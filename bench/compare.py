@@ -1,0 +1,118 @@
+"""Times rlhost beside its peers, as whole processes on the same cores.
+
+Each file in works/ names a config of ours and the commands of peers that do the same work. Runs
+alternate between the sides, and a side counts only if it also learned.
+"""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import tomllib
+
+BENCH = Path(__file__).resolve().parent
+WORKS = BENCH / "works"
+# These can hold a peer's BLAS to kernels of half its speed.
+HANDICAPS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+@dataclass
+class Side:
+    name: str
+    command: list[str]
+    score_pattern: str | None = None  # None for rlhost, whose score is in summary.json
+    threads: int | None = None
+    share: float = 1  # of the work that the command does, for a peer too slow to do it all
+    seconds: list[float] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+
+    def run(self, seed: int, cores: list[int]) -> None:
+        threads = str(self.threads or len(cores))
+        env = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
+        env |= {"OPENBLAS_NUM_THREADS": threads, "OMP_NUM_THREADS": threads}
+        with tempfile.TemporaryDirectory() as out:
+            values = {"{seed}": str(seed), "{out}": out, "{threads}": threads}
+            command = [values.get(word, word) for word in self.command]
+            os.sched_setaffinity(0, cores)
+            start = time.perf_counter()
+            done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+            self.seconds.append((time.perf_counter() - start) / self.share)
+            if done.returncode not in (0, 3):
+                sys.exit(f"{self.name} failed:\n{done.stderr}")
+            if self.score_pattern is None:
+                summary = json.loads(Path(out, "summary.json").read_text())
+                self.scores.append(summary["return"]["mean"])
+            else:
+                self.scores.append(float(re.findall(self.score_pattern, done.stdout)[-1]))
+
+
+def sides_of(work: dict[str, Any], rlhost: str, given: dict[str, str], cores: int) -> list[Side]:
+    """Ours first. A peer appears once for each thread count that it might prefer."""
+    ours = [rlhost, "run", str(WORKS / work["config"]), "--quiet", "--seed", "{seed}"]
+    sides = [Side("rlhost", [*ours, "--out", "{out}"])]
+    for peer in work["peers"]:
+        if peer["program"] in given:
+            words = [word.replace("{bench}", str(BENCH)) for word in peer.get("arguments", [])]
+            sides += [
+                Side(
+                    f"{peer['name']}, {threads} thread{'s' * (threads > 1)}",
+                    [given[peer["program"]], *words],
+                    peer["score"],
+                    threads,
+                    peer.get("share", 1),
+                )
+                for threads in sorted({1, cores})
+            ]
+    return sides
+
+
+def report(work: dict[str, Any], sides: list[Side]) -> bool:
+    ours = statistics.median(sides[0].seconds)
+    learned = True
+    for side in sides:
+        seconds, score = statistics.median(side.seconds), statistics.median(side.scores)
+        failed = side.share == 1 and score < work["learned"]
+        learned &= not failed
+        note = "  DID NOT LEARN" if failed else f"  from {side.share:.0%} of it" * (side.share < 1)
+        print(
+            f"  {side.name:32} {seconds:8.3f} s ({min(side.seconds):.3f} to "
+            f"{max(side.seconds):.3f})  {seconds / ours:6.2f}x  return {score:.1f}{note}"
+        )
+    return learned
+
+
+def main() -> int:
+    names = sorted(path.stem for path in WORKS.glob("*.toml"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("works", nargs="*", default=names, help="of " + ", ".join(names))
+    parser.add_argument("--rlhost", default=str(BENCH.parent / "build/bin/rlhost"))
+    parser.add_argument("--peer", action="append", default=[], metavar="PROGRAM=PATH")
+    parser.add_argument("--cores", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--runs", type=int, default=10)
+    options = parser.parse_args()
+    given = dict(text.split("=", 1) for text in options.peer)
+    allowed = sorted(os.sched_getaffinity(0))
+    learned = True
+    for name in options.works:
+        work = tomllib.loads((WORKS / f"{name}.toml").read_text())
+        for cores in options.cores:
+            sides = sides_of(work, options.rlhost, given, cores)
+            for run in range(options.runs):
+                for side in sides:
+                    side.run(work.get("first_seed", 1) + run, allowed[:cores])
+            print(f"{work['title']}, on {cores} core{'s' * (cores > 1)}:")
+            learned &= report(work, sides)
+    return 0 if learned else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
