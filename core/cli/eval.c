@@ -34,8 +34,7 @@ static char *as_text(const rlh_match *match, const rlh_evaluation *evaluation,
   const rlh_agent *agent = match->agent;
   GString *text = g_string_new(agent->name);
   g_string_append(text, ": ");
-  (agent->policy ? rlh_report_text : rlh_report_figures)(text, match->task, match->trial,
-                                                         evaluation);
+  rlh_report_text(text, match->task, match->trial, evaluation);
   if (baselines) {
     g_autofree char *file = g_path_get_basename(agent->name);
     rlh_baseline subject = {agent->policy ? "the policy" : file, match->trial, evaluation};

@@ -58,8 +58,7 @@ static const rlh_agent *open_snapshot(rlh_arena *arena, const rlh_task *task, do
   g_ptr_array_add(found, NULL);
   g_autofree char *list = g_strjoinv(", ", (char **)found->pdata);
   (void)rlh_bad_input(error, "%s has no snapshot at %.0f steps; %s%s", task->folder, steps,
-                      *list ? "it has them at " : "a run keeps them if snapshot_every is set",
-                      list);
+                      *list ? "it has them at " : "it has none", list);
   return NULL;
 }
 
@@ -74,10 +73,11 @@ static const rlh_agent *open_file(rlh_arena *arena, const rlh_task *task, const 
     return open_policy(arena, task, path, error);
   }
   g_autofree char *names = g_strjoinv(", ", (char **)rlh_baseline_names(arena, task->env));
-  (void)rlh_bad_input(
-      error, "%sthere is no policy '%s'; --policy takes %s%s, a policy file or a CSV schedule",
-      task->folder ? "" : "a config is not a run, so ", path,
-      task->folder ? "best, last, a snapshot's steps, " : "", names);
+  (void)rlh_bad_input(error, "there is no policy '%s'; for %s %s, a policy file or a CSV schedule",
+                      path,
+                      task->folder ? "a run, --policy takes best, last, a snapshot's steps,"
+                                   : "a bare config, --policy takes",
+                      names);
   return NULL;
 }
 

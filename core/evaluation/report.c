@@ -100,8 +100,13 @@ static void append_constraints(GString *text, rlh_arena *arena, const rlh_task *
     const rlh_constraint *constraint = &task->constraints[c];
     const rlh_verdict *verdict = &evaluation->verdicts[c];
     gboolean uncertain = is_uncertain(constraint, verdict, evaluation->episodes);
-    rlh_grid_add(grid, constraint->name, rlh_figure(arena, constraint->limit),
-                 rlh_figure(arena, verdict->total.mean), rlh_interval_text(arena, verdict->total),
+    const char *limit = rlh_figure(arena, constraint->limit);
+    const char *mean = rlh_figure(arena, verdict->total.mean);
+    if (!verdict->met && g_str_equal(mean, limit)) {
+      limit = rlh_text(arena, "%.8g", constraint->limit);
+      mean = rlh_text(arena, "%.8g", verdict->total.mean);
+    }
+    rlh_grid_add(grid, constraint->name, limit, mean, rlh_interval_text(arena, verdict->total),
                  rlh_figure(arena, verdict->total.max),
                  rlh_text(arena, "%u of %u", verdict->episodes_over, evaluation->episodes),
                  rlh_text(arena, "%s%s%s", verdict->met ? "met" : "not met",
@@ -136,8 +141,8 @@ static void append_verdict(GString *text, const rlh_task *task, const rlh_evalua
   }
 }
 
-void rlh_report_figures(GString *text, const rlh_task *task, rlh_trial trial,
-                        const rlh_evaluation *evaluation) {
+void rlh_report_text(GString *text, const rlh_task *task, rlh_trial trial,
+                     const rlh_evaluation *evaluation) {
   g_autoptr(rlh_arena) arena = rlh_arena_new();
   g_string_append_printf(text, "%u episode%s of %s, with %s actions\n\n", evaluation->episodes,
                          evaluation->episodes == 1 ? "" : "s", task->env->spec.name,
@@ -152,23 +157,6 @@ void rlh_report_figures(GString *text, const rlh_task *task, rlh_trial trial,
                            "An episode had not ended after %.0f steps. It was cut off, and no more "
                            "were begun.\nGive the env a time limit with env.max_steps.\n",
                            evaluation->length.max);
-  }
-}
-
-void rlh_report_text(GString *text, const rlh_task *task, rlh_trial trial,
-                     const rlh_evaluation *evaluation) {
-  rlh_report_figures(text, task, trial, evaluation);
-  for (uint32_t c = 0; c < task->constraint_count; c++) {
-    const rlh_constraint *constraint = &task->constraints[c];
-    const rlh_verdict *verdict = &evaluation->verdicts[c];
-    /* A policy that has settled a little over its limit is no sign of that. */
-    if (constraint->enforce && verdict->episodes_over == evaluation->episodes &&
-        verdict->total.mean - constraint->limit > 0.1 * fabs(constraint->limit)) {
-      g_string_append_printf(text,
-                             "The limit of %.5g on %s may be unreachable: no episode came below "
-                             "%.5g.\nIf longer training does not lower that, raise the limit.\n",
-                             constraint->limit, constraint->name, verdict->total.min);
-    }
   }
   if (task->on_training_data) {
     g_string_append(text, "These figures rest on the training data. To judge on other data, set "

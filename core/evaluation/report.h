@@ -8,14 +8,9 @@
 JsonObject *rlh_report_json(const rlh_task *task, rlh_trial trial,
                             const rlh_evaluation *evaluation);
 
-/* For a policy that was trained for the task: the figures and the verdict, then what casts doubt
- * on them. */
+/* The figures and the verdict, then what casts doubt on them. */
 void rlh_report_text(GString *text, const rlh_task *task, rlh_trial trial,
                      const rlh_evaluation *evaluation);
-
-/* For any agent: the figures and the verdict alone. */
-void rlh_report_figures(GString *text, const rlh_task *task, rlh_trial trial,
-                        const rlh_evaluation *evaluation);
 
 /* Adds a member with the mean, its interval, and the deviation and range. */
 void rlh_report_statistic(JsonObject *parent, const char *name, rlh_statistic statistic);

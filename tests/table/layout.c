@@ -84,3 +84,14 @@ TEST(damaged_text_gives_finite_values_or_a_message) {
     CHECK(r.table ? isfinite(r.table->columns[1][1]) : g_str_has_prefix(r.message, "data.csv:"));
   }
 }
+
+TEST(an_optional_column_may_be_absent_and_a_prefixed_one_is_preferred) {
+  test_write("data.csv", "note\nprice,my_price,load,extra\n1,2,3,4\n");
+  rlh_table_request request = {"data.csv",
+                               (const char *[]){"load", "price", "absent", "extra", NULL},
+                               .optional = 2, .prefix = "my_"};
+  const rlh_table *table = rlh_table_read(test_arena, &request, NULL);
+  REQUIRE(table);
+  CHECK(table->columns[0][0] == 3 && table->columns[1][0] == 2);
+  CHECK(!table->columns[2] && table->columns[3][0] == 4);
+}
