@@ -1,10 +1,12 @@
 /* The rlhost program: picks a command, reads its options, and reports its error. */
 #include "base/text.h"
 #include "cli/command.h"
-#include "config/params.h"
+#include "config/setting.h"
+#include "env/call.h"
 
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
 #include <stdio.h>
 
 extern const rlh_command rlh_run_command __attribute__((weak)),
@@ -82,6 +84,7 @@ static int run_command(const rlh_command *command, int count, char **arguments, 
 int main(int count, char **arguments) {
   /* Text is UTF-8, and numbers are the same in every locale. */
   (void)setlocale(LC_CTYPE, "C.UTF-8");
+  rlh_report_env_crashes();
   g_autoptr(GError) error = NULL;
   const char *name = count > 1 ? arguments[1] : NULL;
   int status = 0;
