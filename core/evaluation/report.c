@@ -79,14 +79,19 @@ static void add_total(rlh_grid grid, const char *name, rlh_statistic total) {
                rlh_figure(arena, total.min), rlh_figure(arena, total.max), "", NULL);
 }
 
-static void append_totals(GString *text, rlh_arena *arena, rlh_channels costs,
+static void append_totals(GString *text, rlh_arena *arena, const rlh_spec *spec,
                           const rlh_evaluation *evaluation) {
   rlh_grid grid = rlh_grid_new(
       arena, (const char *[]){"per episode", "mean", "95% interval", "min", "max", "", NULL});
   add_total(grid, "return", evaluation->total_reward);
   add_total(grid, "length", evaluation->length);
-  for (uint32_t k = 0; k < costs.count; k++) {
-    add_total(grid, rlh_text(arena, "cost %s", costs.items[k].name), evaluation->costs[k]);
+  for (uint32_t k = 0; k < spec->costs.count; k++) {
+    add_total(grid, rlh_text(arena, "cost %s", spec->costs.items[k].name), evaluation->costs[k]);
+  }
+  for (uint32_t k = 0; k < spec->infos.count; k++) {
+    if (spec->infos.items[k].reduce == RLH_SUM) {
+      add_total(grid, spec->infos.items[k].name, evaluation->infos[k]);
+    }
   }
   rlh_grid_append(text, grid);
 }
@@ -147,7 +152,7 @@ void rlh_report_text(GString *text, const rlh_task *task, rlh_trial trial,
   g_string_append_printf(text, "%u episode%s of %s, with %s actions\n\n", evaluation->episodes,
                          evaluation->episodes == 1 ? "" : "s", task->env->spec.name,
                          mode_of(trial));
-  append_totals(text, arena, task->env->spec.costs, evaluation);
+  append_totals(text, arena, &task->env->spec, evaluation);
   if (task->constraint_count) {
     append_constraints(text, arena, task, evaluation);
     append_verdict(text, task, evaluation);

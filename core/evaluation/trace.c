@@ -55,9 +55,38 @@ rlh_trace *rlh_trace_open(rlh_arena *arena, const char *path, const rlh_spec *sp
   return write_row(trace, error) ? trace : NULL;
 }
 
+/* The fewest decimals that read back exactly, found without printf, which would take nine tenths of
+ * a trace's time. One division of two exact numbers is rounded as strtod rounds. */
+static void append_value(GString *row, float value) {
+  float size = fabsf(value);
+  if (size != 0 && !(size >= 1e-4f && size < 1e9f)) {
+    rlh_append_float(row, value);
+    return;
+  }
+  int decimals = 0;
+  double scale = 1;
+  while ((float)(rint(size * scale) / scale) != size) {
+    scale *= 10;
+    decimals++;
+  }
+  char text[24];
+  char *start = text + sizeof text;
+  uint64_t digits = (uint64_t)rint(size * scale);
+  for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+    if (place == decimals && place > 0) {
+      *--start = '.';
+    }
+    *--start = (char)('0' + digits % 10);
+  }
+  if (signbit(value)) {
+    *--start = '-';
+  }
+  g_string_append_len(row, start, text + sizeof text - start);
+}
+
 static void append_values(GString *row, const float *values, size_t copy, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    rlh_append_float(g_string_append_c(row, ','), values[copy * count + i]);
+    append_value(g_string_append_c(row, ','), values[copy * count + i]);
   }
 }
 

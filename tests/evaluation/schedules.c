@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <rlhost/random.h>
+
 static outcome follow(const char *schedule, const char *options) {
   write_task("gauge", "length = 2;", "");
   test_write("s.csv", schedule);
@@ -70,4 +72,25 @@ TEST(a_schedule_that_does_not_fit_is_refused_with_the_place) {
   write_task("dispatch", "", "");
   test_write("s.csv", "battery,electrolyser,fuel_cell,boiler\n0,0,0,0\n");
   CHECK_CONTAINS(evaluate("--policy s.csv").err, "the env's episodes have 96 steps");
+}
+
+TEST(a_traces_numbers_read_back_exactly_at_every_magnitude) {
+  enum { COUNT = 50000 };
+  float *values = rlh_new(test_arena, float, COUNT);
+  g_autoptr(GString) schedule = g_string_new("push,gear\n");
+  rlh_rng rng = {1};
+  for (int i = 0; i < COUNT; i++) {
+    values[i] = ldexpf(rlh_uniform(&rng, 1, 2), (int)rlh_below(&rng, 60) - 31);
+    values[i] = values[i] < 1 && i % 2 ? -values[i] : values[i];
+    g_string_append_printf(schedule, "%.9g,0\n", values[i]);
+  }
+  CHECK_STATUS(
+      follow(schedule->str, "--set env.high=1e9 --set env.length=5e4 --episodes 1 --trace t.csv"),
+      0);
+  const double *read = column_of("t.csv", "act_push", NULL);
+  int wrong = 0;
+  for (int i = 0; i < COUNT; i++) {
+    wrong += (float)read[i] != values[i];
+  }
+  CHECK(wrong == 0);
 }
