@@ -47,6 +47,7 @@ static int setup(void *self, rlh_setup *host) {
   }
 
   const char **word = host->allocate(host, (6 + m->costs.count + m->infos.count) * sizeof *word);
+  host->spec->batched = 1;
   host->worker = (rlh_program){word, variables};
   *word++ = m->python;
   *word++ = joined(host, host->folder, "/python/rlhost_worker.py");

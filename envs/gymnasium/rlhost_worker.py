@@ -75,7 +75,8 @@ class Leaf:
         self.space, self.path, self.one_hot = space, path, one_hot
         self.what = "the observation" + "".join(f"[{key!r}]" for key in path)
         self.choices: Any = None
-        if isinstance(space, spaces.Discrete):
+        self.single = isinstance(space, spaces.Discrete)
+        if self.single:
             self.choices = np.array([space.n])
         elif isinstance(space, spaces.MultiDiscrete):
             self.choices = space.nvec.ravel().astype(np.int64)
@@ -87,6 +88,7 @@ class Leaf:
                 "MultiBinary, Dict or Tuple"
             )
         self.shape: tuple[int, ...] = tuple(space.shape)
+        self.plain = self.choices is None and len(self.shape) == 1 and space.dtype == np.float32
         self.first = np.ravel(getattr(space, "start", 0)).astype(np.int64)
         spread = one_hot and self.choices is not None
         end = start + int(self.choices.sum() if spread else np.prod(self.shape))
@@ -141,12 +143,14 @@ class Leaf:
     def read(self, rows: Any) -> Any:
         """An action for each row. Each is new memory, as an env may keep or change it."""
         space, values = self.space, rows[:, self.columns]
-        if isinstance(space, spaces.Discrete):
+        if self.single:
             first = int(space.start)
-            return [int(choice) + first for choice in values[:, 0].tolist()]
+            return [int(choice) + first for (choice,) in values.tolist()]
+        if self.plain:
+            return values.copy()
         if self.choices is not None:
             values = values + self.first
-        elif space.dtype != np.float32:
+        else:
             values = values if space.dtype.kind == "f" else np.rint(values)
             # A bound that float32 cannot hold may have been rounded outwards.
             values = np.clip(values.astype(float), space.low.ravel(), space.high.ravel())
@@ -326,8 +330,11 @@ class Server:
         return b""
 
     def observe(self, index: int, observation: Any) -> None:
-        for leaf in self.observed.leaves:
-            leaf.write(observation, self.rows[index])
+        if type(observation) is np.ndarray and observation.shape == self.whole:
+            self.shaped_rows[index][...] = observation
+        else:
+            for leaf in self.observed.leaves:
+                leaf.write(observation, self.rows[index])
 
     def read_actions(self, rows: Any) -> Any:
         actions = self.acted.read(rows)
@@ -347,7 +354,7 @@ class Server:
             except (ValueError, TypeError):
                 observation, reward, cost, terminated, truncated, info = self.six_values(result)
             if type(observation) is array and observation.shape == whole:
-                rows[index][...] = observation
+                rows[index][...] = observation  # as `observe` would, less the call
             else:
                 self.observe(index, observation)
             try:
