@@ -47,7 +47,11 @@ void rlh_grid_append(GString *text, rlh_grid grid) {
     } else if (column + 1 < grid.columns) {
       g_string_append_printf(text, "  %*s%s", spare, "", cell);
     } else {
-      g_string_append_printf(text, "%s%s\n", *cell ? "  " : "", cell);
+      g_string_append_printf(text, "  %s", cell);
+      while (text->str[text->len - 1] == ' ') {
+        g_string_truncate(text, text->len - 1);
+      }
+      g_string_append_c(text, '\n');
     }
   }
 }

@@ -53,3 +53,14 @@ TEST(the_command_line_wins_over_the_evaluations_env) {
   CHECK_JSON(shell("rlhost eval run --json"), "$.length.mean", 4, 0);
   CHECK_JSON(shell("rlhost eval run --json --set env.length=6"), "$.length.mean", 6, 0);
 }
+
+TEST(evaluating_never_sometimes_or_always_gives_the_same_final_weights) {
+  write_task("gauge", "long_length = 30;", "{ costs = [\"flat\"]; limit = 100; }");
+  const char *periods[] = {"0", "4000", "1"};
+  for (size_t i = 0; i < G_N_ELEMENTS(periods); i++) {
+    train(rlh_text(test_arena, "--set evaluation.every=%s", periods[i]));
+    REQUIRE(rename("run", periods[i]) == 0);
+    CHECK(test_same_bytes("0/last.safetensors",
+                          rlh_text(test_arena, "%s/last.safetensors", periods[i])));
+  }
+}
