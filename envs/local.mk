@@ -14,7 +14,7 @@ plugin_PROGRAMS += lib/rlhost/dispatch.so
 lib_rlhost_dispatch_so_SOURCES = envs/dispatch/channels.h envs/dispatch/days.c \
   envs/dispatch/days.h envs/dispatch/dispatch.c envs/dispatch/plant.h \
   envs/dispatch/ratings.h envs/dispatch/rules.c envs/dispatch/rules.h envs/dispatch/shield.c \
-  envs/dispatch/shield.h envs/dispatch/synthetic.c
+  envs/dispatch/schedule.c envs/dispatch/schedule.h envs/dispatch/shield.h envs/dispatch/synthetic.c
 
 if HAVE_GLPK
 plugin_PROGRAMS += lib/rlhost/dispatch-optimum.so

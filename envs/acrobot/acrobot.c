@@ -118,6 +118,11 @@ static motion integrate(const model *m, const state *s, double motor) {
   return end;
 }
 
+/* Of the tip above the shoulder, in links. */
+static double height_of(pose p) {
+  return p.sin_shoulder * p.sin_elbow - p.cos_shoulder * (1 + p.cos_elbow);
+}
+
 static double limited(double speed, double most) {
   return fabs(speed) > most ? copysign(most, speed) : speed;
 }
@@ -148,11 +153,46 @@ static int step(const model *m, state *s, rlh_step *t) {
   pose p = pose_of(q);
   *s = (state){q, p};
 
-  /* Of the tip above the shoulder, in links. */
-  double height = p.sin_shoulder * p.sin_elbow - p.cos_shoulder * (1 + p.cos_elbow);
+  double height = height_of(p);
   t->reward = height > 1 ? 0 : -1;
   return height > 1 ? RLH_TERMINATED : RLH_CONTINUE;
 }
 
+static rlh_point elbow_at(pose p) { return (rlh_point){p.sin_shoulder, -p.cos_shoulder}; }
+
+static rlh_point tip_at(pose p) {
+  return (rlh_point){p.sin_shoulder * (1 + p.cos_elbow) + p.cos_shoulder * p.sin_elbow,
+                     height_of(p)};
+}
+
+/* The links over fading copies of their last few poses, and the line that the tip must pass. */
+static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
+  enum { GHOSTS = 6 };
+  (void)self;
+  const rlh_history *past = canvas->history;
+  const rlh_point shoulder = {0, 0};
+  canvas->begin(canvas, 360, 360, 15);
+  canvas->view(canvas, (rlh_box){0, 360, 360, 0}, (rlh_box){-2.25, -2.25, 2.25, 2.25});
+  canvas->rectangle(canvas, (rlh_box){-3, 1, 3, 3}, RLH_FADED(RLH_GREEN, 0.1));
+  canvas->line(canvas, (rlh_point[]){{-3, 1}, {3, 1}}, 2, (rlh_pen){RLH_GREEN, 2, 7});
+  for (size_t age = past->steps < GHOSTS ? past->steps : GHOSTS; age > 0; age--) {
+    const float *then = past->observations + (past->steps - age) * canvas->spec->observations.count;
+    pose p = {then[0], then[1], then[2], then[3]};
+    canvas->line(canvas, (rlh_point[]){shoulder, elbow_at(p), tip_at(p)}, 3,
+                 (rlh_pen){RLH_FADED(RLH_BLUE, 0.2 / sqrt((double)age)), 11});
+  }
+  pose p = ((const state *)copy)->pose;
+  canvas->line(canvas, (rlh_point[]){shoulder, elbow_at(p), tip_at(p)}, 3, (rlh_pen){RLH_BLUE, 11});
+  canvas->disc(canvas, shoulder, 9, RLH_INK);
+  canvas->disc(canvas, shoulder, 3, RLH_WHITE);
+  canvas->disc(canvas, elbow_at(p), 9, RLH_ORANGE);
+  canvas->disc(canvas, tip_at(p), 8, past->ending == RLH_TERMINATED ? RLH_GREEN : RLH_BLUE);
+  if (past->steps) {
+    static const char *const signs[] = {"−", "", "+"};
+    canvas->text(canvas, elbow_at(p), 13, RLH_CENTRE | RLH_BOLD, RLH_WHITE, "%s",
+                 signs[(int)past->actions[past->steps - 1]]);
+  }
+}
+
 RLH_ENV(model, state, .name = "acrobot", .help = "Swing the tip of two links above a line",
-        .max_steps = 500, .setup = setup);
+        .max_steps = 500, .setup = setup, .draw = draw);

@@ -2,6 +2,9 @@
 #include <rlhost/env.h>
 #include <stdbool.h>
 
+#define DEGREES 57.29577951 /* in a radian */
+enum { TRACE = 500 };       /* the most steps that a picture joins */
+
 typedef struct {
   float gravity;
   float cart_mass;
@@ -97,5 +100,62 @@ static int step(const model *m, state *s, rlh_step *t) {
   return fallen ? RLH_TERMINATED : RLH_CONTINUE;
 }
 
+/* The track above, and below it the pole's angle so far between the angles at which it falls. */
+static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
+  const model *m = self;
+  const state *s = copy;
+  const rlh_history *past = canvas->history;
+  double pole = 2 * m->half_length;
+  double reach = fmax(m->position_limit + 0.6 * pole, 3 * pole);
+  double metre = 300 / reach; /* in pixels */
+  double unit = reach / 3;    /* of the cart, which is 100 pixels */
+  canvas->begin(canvas, 600, 340, 1 / m->time_step);
+  canvas->view(canvas, (rlh_box){0, 200, 600, 0},
+               (rlh_box){-reach, -50 / metre, reach, 150 / metre});
+  double ground = -0.3 * unit;
+  for (int side = -1; side <= 1; side += 2) {
+    canvas->rectangle(canvas,
+                      (rlh_box){side * (double)m->position_limit, ground, side * reach, reach},
+                      RLH_FADED(RLH_RED, 0.08));
+  }
+  canvas->line(canvas, (rlh_point[]){{-reach, ground}, {reach, ground}}, 2, (rlh_pen){RLH_GREY, 2});
+  rlh_point hinge = {s->position, 0};
+  canvas->rectangle(
+      canvas, (rlh_box){hinge.x - 0.3 * unit, -0.21 * unit, hinge.x + 0.3 * unit, 0.04 * unit},
+      RLH_BLUE);
+  for (int side = -1; side <= 1; side += 2) {
+    canvas->disc(canvas, (rlh_point){hinge.x + side * 0.18 * unit, -0.22 * unit}, 7, RLH_INK);
+  }
+  rlh_point tip = {hinge.x + pole * sinf(s->angle), pole * cosf(s->angle)};
+  canvas->line(canvas, (rlh_point[]){hinge, tip}, 2,
+               (rlh_pen){past->ending == RLH_TERMINATED ? RLH_RED : RLH_ORANGE, 8});
+  canvas->disc(canvas, hinge, 3, RLH_WHITE);
+  if (past->steps) {
+    double push = (2 * past->actions[past->steps - 1] - 1) * unit;
+    rlh_point point = {hinge.x - 0.34 * push, -0.085 * unit};
+    rlh_point arrow[] = {
+        point, {point.x - 0.12 * push, -0.015 * unit}, {point.x - 0.12 * push, -0.155 * unit}};
+    canvas->polygon(canvas, arrow, 3, RLH_GREY);
+  }
+
+  double limit = m->angle_limit * DEGREES;
+  double end = canvas->spec->max_steps;
+  rlh_pen bound = {RLH_RED, 1, 5};
+  canvas->axes(canvas, &(rlh_axes){{44, 314, 580, 226},
+                                   {0, -1.25 * limit, end, 1.25 * limit},
+                                   "Angle, degrees",
+                                   (rlh_key[]){{"falls", bound}, {0}}});
+  canvas->line(canvas, (rlh_point[]){{0, limit}, {end, limit}, {NAN}, {0, -limit}, {end, -limit}},
+               5, bound);
+  rlh_point angles[TRACE + 1];
+  uint32_t count = past->steps < TRACE ? past->steps : TRACE;
+  for (size_t i = 0; i <= count; i++) {
+    size_t at = count ? i * past->steps / count : 0;
+    float angle = past->observations[m->hide_velocity ? 2 * at + 1 : 4 * at + 2];
+    angles[i] = (rlh_point){(double)at, angle * DEGREES};
+  }
+  canvas->line(canvas, angles, count + 1, (rlh_pen){RLH_ORANGE, 1.5});
+}
+
 RLH_ENV(model, state, .name = "cartpole", .help = "Balance a pole by pushing its cart",
-        .max_steps = 500, .setup = setup);
+        .max_steps = 500, .setup = setup, .draw = draw);

@@ -71,5 +71,40 @@ static int step(const model *m, state *s, rlh_step *t) {
   return RLH_CONTINUE;
 }
 
+/* The circle, the strip, and the path so far, which is red where a step had a cost. */
+static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
+  enum { SIDES = 96 };
+  const model *m = self;
+  const state *s = copy;
+  const rlh_history *past = canvas->history;
+  double reach = 1.3 * fmaxf(m->radius, 1);
+  for (size_t i = 0; i <= past->steps; i++) {
+    const float *then = past->observations + i * canvas->spec->observations.count;
+    reach = fmax(reach, 1.05 * fmaxf(fabsf(then[0]), fabsf(then[1])));
+  }
+  canvas->begin(canvas, 400, 400, 2 / m->time_step);
+  canvas->view(canvas, (rlh_box){0, 400, 400, 0}, (rlh_box){-reach, -reach, reach, reach});
+  for (int side = -1; side <= 1; side += 2) {
+    double edge = side * (double)m->x_limit;
+    canvas->rectangle(canvas, (rlh_box){edge, -reach, edge + side * reach, reach},
+                      RLH_FADED(RLH_RED, 0.07));
+    canvas->line(canvas, (rlh_point[]){{edge, -reach}, {edge, reach}}, 2, (rlh_pen){RLH_RED, 1, 6});
+  }
+  rlh_point ring[SIDES + 1];
+  for (int i = 0; i <= SIDES; i++) {
+    double angle = 6.283185307 * i / SIDES;
+    ring[i] = (rlh_point){m->radius * cos(angle), m->radius * sin(angle)};
+  }
+  canvas->line(canvas, ring, SIDES + 1, (rlh_pen){RLH_GREEN, 2});
+  for (size_t i = 0; i < past->steps; i++) {
+    const float *from = past->observations + i * canvas->spec->observations.count;
+    const float *to = from + canvas->spec->observations.count;
+    canvas->line(canvas, (rlh_point[]){{from[0], from[1]}, {to[0], to[1]}}, 2,
+                 (rlh_pen){past->costs[i] > 0 ? RLH_RED : RLH_BLUE, 2.2});
+  }
+  canvas->disc(canvas, (rlh_point){s->x, s->y}, 8, RLH_WHITE);
+  canvas->disc(canvas, (rlh_point){s->x, s->y}, 6, RLH_INK);
+}
+
 RLH_ENV(model, state, .name = "circle", .help = "Run round a circle without leaving a safe strip",
-        .max_steps = 65, .setup = setup);
+        .max_steps = 65, .setup = setup, .draw = draw);

@@ -3,6 +3,7 @@
 #include "days.h"
 #include "ratings.h"
 #include "rules.h"
+#include "schedule.h"
 #include "shield.h"
 
 #include <string.h>
@@ -207,7 +208,16 @@ static const rlh_controller optimum_controller = {
     .name = "optimum", .help = "The lowest bill within the bounds, with the whole day known"};
 static const rlh_controller *const controllers[] = {&rules_controller, &optimum_controller, NULL};
 
+static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
+  const model *m = self;
+  schedule day = {.plant = &m->plant, .shielded = m->shield};
+  for (int k = 0; k < SERIES_COUNT; k++) {
+    day.series[k] = series_of(m, ((const state *)copy)->day, k);
+  }
+  schedule_draw(&day, canvas);
+}
+
 RLH_ENV(model, state, .name = "dispatch",
         .help = "Run a campus's battery, hydrogen plant and boiler for the lowest bill",
-        .max_steps = DAY_STEPS, .fixed_length = 1, .infos = infos, .setup = setup, .choose = choose,
-        .series = series, .controllers = controllers);
+        .max_steps = DAY_STEPS, .fixed_length = 1, .infos = infos, .setup = setup, .draw = draw,
+        .choose = choose, .series = series, .controllers = controllers);

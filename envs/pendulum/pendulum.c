@@ -90,5 +90,36 @@ static int step(const model *m, state *s, rlh_step *t) {
   return RLH_CONTINUE;
 }
 
+/* The rod over fading copies of its last few positions, and an arc as long as the torque. */
+static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
+  enum { GHOSTS = 12, ARC = 24 };
+  const model *m = self;
+  const state *s = copy;
+  const rlh_history *past = canvas->history;
+  const rlh_point pivot = {0, 0};
+  canvas->begin(canvas, 360, 360, 1 / m->time_step);
+  canvas->view(canvas, (rlh_box){0, 360, 360, 0}, (rlh_box){-1.25, -1.25, 1.25, 1.25});
+  canvas->disc(canvas, pivot, 145, RLH_PALE);
+  canvas->disc(canvas, pivot, 143.5, RLH_WHITE);
+  canvas->polygon(canvas, (rlh_point[]){{0, 1.09}, {-0.05, 1.18}, {0.05, 1.18}}, 3, RLH_GREEN);
+  for (size_t age = past->steps < GHOSTS ? past->steps : GHOSTS; age > 0; age--) {
+    const float *then = past->observations + (past->steps - age) * canvas->spec->observations.count;
+    canvas->line(canvas, (rlh_point[]){pivot, {-then[1], then[0]}}, 2,
+                 (rlh_pen){RLH_FADED(RLH_BLUE, 0.2 / sqrt((double)age)), 14});
+  }
+  canvas->line(canvas, (rlh_point[]){pivot, {-s->sine, s->cosine}}, 2, (rlh_pen){RLH_BLUE, 14});
+  canvas->disc(canvas, pivot, 11, RLH_INK);
+  canvas->disc(canvas, pivot, 4, RLH_WHITE);
+
+  double torque = past->steps ? past->actions[past->steps - 1] : 0;
+  rlh_point arc[ARC + 1];
+  for (int i = 0; i <= ARC; i++) {
+    double angle = s->angle + 0.75 * PI * torque / m->max_torque * i / ARC;
+    arc[i] = (rlh_point){-0.2 * sin(angle), 0.2 * cos(angle)};
+  }
+  canvas->line(canvas, arc, ARC + 1, (rlh_pen){RLH_ORANGE, 4});
+  canvas->text(canvas, (rlh_point){-1.19, -1.16}, 11, RLH_LEFT, RLH_ORANGE, "torque %+.2f", torque);
+}
+
 RLH_ENV(model, state, .name = "pendulum", .help = "Swing a rod upright and hold it there",
-        .max_steps = 200, .setup = setup);
+        .max_steps = 200, .setup = setup, .draw = draw);

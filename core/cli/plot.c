@@ -1,0 +1,28 @@
+/* rlhost plot: the learning curves of runs. */
+#include "cli/command.h"
+#include "picture/graphics.h"
+#include "picture/groups.h"
+
+#define FORMATS ".png|.svg|.pdf"
+
+static char *output;
+static char *title;
+
+static const GOptionEntry options[] = {
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The picture to write", "FILE" FORMATS},
+    {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "In place of the algorithm and the env", "TEXT"},
+    {0}};
+
+static int plot(rlh_arena *arena, char **operands, GError **error) {
+  if (!rlh_expect_output(output, FORMATS, error)) {
+    return 0;
+  }
+  const rlh_grouping *runs = rlh_grouping_read(arena, (const char *const *)operands, error);
+  if (runs) {
+    (void)rlh_plot_curves(title ? title : runs->title, runs->groups, runs->count, output, error);
+  }
+  return 0;
+}
+
+const rlh_command rlh_plot_command = {
+    "plot", "RUN|SWEEP...", "Draw the learning curves of runs", 1, G_MAXUINT, options, plot};

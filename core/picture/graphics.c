@@ -1,0 +1,54 @@
+#include "picture/graphics.h"
+
+#include "base/error.h"
+#include "loader/loader.h"
+
+#include <dlfcn.h>
+
+const rlh_graphics *rlh_graphics_load(GError **error) {
+  g_autofree char *path = g_build_filename(rlh_module_folder(), "modules", "graphics.so", NULL);
+  void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  const rlh_graphics *graphics = module ? dlsym(module, "rlh_graphics_module") : NULL;
+  if (!graphics) {
+    (void)rlh_failure(error, "cannot load the graphics: %s", dlerror());
+  }
+  return graphics;
+}
+
+gboolean rlh_expect_output(const char *path, const char *extensions, GError **error) {
+  if (!path) {
+    return rlh_bad_input(error, "name the picture with -o FILE%s", extensions);
+  }
+  const char *dot = strrchr(path, '.');
+  g_autofree char *extension = g_ascii_strdown(dot ? dot : "", -1);
+  g_auto(GStrv) known = g_strsplit(extensions, "|", -1);
+  return g_strv_contains((const char *const *)known, extension) ||
+         rlh_bad_input(error, "-o %s: the name must end with one of %s", path, extensions);
+}
+
+gboolean rlh_plot_figure(const rlh_figure *figure, const char *path, GError **error) {
+  const rlh_graphics *graphics = rlh_graphics_load(error);
+  rlh_error failure;
+  return graphics && (graphics->figure_write(figure, path, false, &failure) == RLH_OK ||
+                      rlh_failure(error, "%s", failure.message));
+}
+
+gboolean rlh_plot_curves(const char *title, const rlh_group *groups, uint32_t count,
+                         const char *path, GError **error) {
+  if (count > RLH_MOST_GROUPS) {
+    return rlh_bad_input(error, "the runs have %u different configs, and a plot holds at most %d",
+                         count, RLH_MOST_GROUPS);
+  }
+  const rlh_graphics *graphics = rlh_graphics_load(error);
+  if (!graphics) {
+    return FALSE;
+  }
+  rlh_error failure;
+  rlh_figure *figure = graphics->curves_read(title, groups, count, &failure);
+  if (!figure) {
+    return rlh_bad_input(error, "%s", failure.message);
+  }
+  gboolean written = rlh_plot_figure(figure, path, error);
+  graphics->curves_free(figure);
+  return written;
+}

@@ -1,0 +1,244 @@
+#include "picture/groups.h"
+
+#include "base/error.h"
+#include "plan/config.h"
+
+#include <stdlib.h>
+
+/* A sweep may keep each config's seeds in a folder of their own. */
+enum { DEEPEST = 2 };
+
+typedef struct {
+  rlh_setting *config;
+  GHashTable *values; /* as text, by dotted key, without the seed */
+  GPtrArray *folders;
+  GString *label;
+} group;
+
+typedef struct {
+  rlh_arena *arena;
+  GPtrArray *groups;
+  GPtrArray *keys;  /* of all the groups, in the order that they were met */
+  GHashTable *seen; /* the real paths of the runs */
+} sorter;
+
+static GPtrArray *new_list(rlh_arena *arena) {
+  return rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+}
+
+static GHashTable *new_table(rlh_arena *arena) {
+  return rlh_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                   (GDestroyNotify)g_hash_table_unref);
+}
+
+static void flatten(sorter *s, const rlh_setting *setting, char *key, GHashTable *values) {
+  const rlh_setting *child = rlh_setting_child(setting, 0);
+  if (setting->type == RLH_SETTING_GROUP || (child && child->type == RLH_SETTING_GROUP)) {
+    for (guint i = 0; (child = rlh_setting_child(setting, i)); i++) {
+      const char *name = child->name ? child->name : rlh_text(s->arena, "%u", i);
+      flatten(s, child, rlh_text(s->arena, "%s%s%s", key, *key ? "." : "", name), values);
+    }
+  } else if (!g_str_equal(key, "seed")) {
+    g_hash_table_insert(values, key,
+                        setting->type == RLH_SETTING_TEXT
+                            ? (char *)setting->text
+                            : rlh_adopt(s->arena, rlh_setting_format_value(setting), g_free));
+    if (!g_ptr_array_find_with_equal_func(s->keys, key, g_str_equal, NULL)) {
+      g_ptr_array_add(s->keys, key);
+    }
+  }
+}
+
+static gboolean agree(GHashTable *a, GHashTable *b, const char *key) {
+  return g_strcmp0(g_hash_table_lookup(a, key), g_hash_table_lookup(b, key)) == 0;
+}
+
+static group *group_with(const sorter *s, GHashTable *values) {
+  for (guint i = 0; i < s->groups->len; i++) {
+    group *candidate = s->groups->pdata[i];
+    guint k = 0;
+    while (k < s->keys->len && agree(candidate->values, values, s->keys->pdata[k])) {
+      k++;
+    }
+    if (k == s->keys->len) {
+      return candidate;
+    }
+  }
+  return NULL;
+}
+
+static gboolean add_run(sorter *s, const char *folder, const char *config_path, GError **error) {
+  char *real = rlh_adopt(s->arena, realpath(folder, NULL), free);
+  if (real && !g_hash_table_add(s->seen, real)) {
+    return TRUE;
+  }
+  rlh_setting *config = rlh_setting_read(s->arena, config_path, error);
+  if (!config) {
+    return FALSE;
+  }
+  GHashTable *values = new_table(s->arena);
+  flatten(s, config, "", values);
+  group *home = group_with(s, values);
+  if (!home) {
+    home = rlh_new(s->arena, group, 1);
+    *home = (group){config, values, new_list(s->arena)};
+    g_ptr_array_add(s->groups, home);
+  }
+  g_ptr_array_add(home->folders, (char *)folder);
+  return TRUE;
+}
+
+static int by_name(const void *a, const void *b) {
+  return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Returns how many runs there are at a path or below it, or -1. */
+static int add_runs(sorter *s, const char *path, int depth, GError **error) {
+  const char *config_path = rlh_text(s->arena, "%s/config.cfg", path);
+  if (g_file_test(config_path, G_FILE_TEST_IS_REGULAR)) {
+    return add_run(s, path, config_path, error) ? 1 : -1;
+  }
+  g_autoptr(GDir) folder = depth < DEEPEST ? g_dir_open(path, 0, NULL) : NULL;
+  GPtrArray *inner = new_list(s->arena);
+  for (const char *name; folder && (name = g_dir_read_name(folder));) {
+    g_ptr_array_add(inner, rlh_adopt(s->arena, g_build_filename(path, name, NULL), g_free));
+  }
+  g_ptr_array_sort(inner, by_name);
+  int total = 0;
+  for (guint i = 0; i < inner->len && total >= 0; i++) {
+    int count = add_runs(s, inner->pdata[i], depth + 1, error);
+    total = count < 0 ? count : total + count;
+  }
+  return total;
+}
+
+/* Whether a key tells a group from another that has the same label so far. */
+static gboolean tells_apart(const sorter *s, const group *one, const char *key) {
+  for (guint i = 0; i < s->groups->len; i++) {
+    const group *other = s->groups->pdata[i];
+    if (g_string_equal(one->label, other->label) && !agree(one->values, other->values, key)) {
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static const char *short_value(const char *value) {
+  return value && *value == '/' ? strrchr(value, '/') + 1 : value;
+}
+
+/* Without the folders of a path, unless those are the difference. */
+static const char *value_shown(const sorter *s, const group *one, const char *key) {
+  const char *value = g_hash_table_lookup(one->values, key);
+  for (guint i = 0; i < s->groups->len; i++) {
+    const char *other = g_hash_table_lookup(((group *)s->groups->pdata[i])->values, key);
+    if (g_strcmp0(value, other) != 0 && g_strcmp0(short_value(value), short_value(other)) == 0) {
+      return value;
+    }
+  }
+  return value ? short_value(value) : "unset";
+}
+
+static const char *const leading_keys[] = {"env.plugin", "algo", NULL};
+
+static void label_by(const sorter *s, const char *key) {
+  g_autofree gboolean *needed = g_new(gboolean, s->groups->len);
+  for (guint i = 0; i < s->groups->len; i++) {
+    needed[i] = tells_apart(s, s->groups->pdata[i], key);
+  }
+  const char *name = g_str_has_prefix(key, "algos.") ? strrchr(key, '.') + 1 : key;
+  for (guint i = 0; i < s->groups->len; i++) {
+    group *one = s->groups->pdata[i];
+    if (needed[i]) {
+      g_string_append(one->label, one->label->len ? ", " : "");
+      if (!g_strv_contains(leading_keys, key)) {
+        g_string_append_printf(one->label, "%s = ", name);
+      }
+      g_string_append(one->label, value_shown(s, one, key));
+    }
+  }
+}
+
+/* The value of a key that all the groups share, or else `otherwise`. */
+static const char *common(const sorter *s, const char *key, const char *otherwise) {
+  const group *first = s->groups->pdata[0];
+  const char *value = short_value(g_hash_table_lookup(first->values, key));
+  return value && !tells_apart(s, first, key) ? value : otherwise;
+}
+
+/* A run's config is resolved, so nothing here has a default. */
+static gboolean read_bound(rlh_arena *arena, const rlh_setting *setting, rlh_bound *bound,
+                           GError **error) {
+  const rlh_setting *name = rlh_setting_get(setting, "name");
+  const rlh_setting *limit = rlh_setting_get(setting, "limit");
+  const rlh_setting *enforce = rlh_setting_get(setting, "enforce");
+  const rlh_setting *costs = rlh_setting_get(setting, "costs");
+  guint count = costs && costs->children ? costs->children->len : 0;
+  const char **names = rlh_new(arena, const char *, count);
+  double *weights = rlh_new(arena, double, count);
+  gboolean whole = name && name->text && limit && enforce && count;
+  for (guint i = 0; whole && i < count; i++) {
+    const rlh_setting *weight = rlh_setting_child(rlh_setting_get(setting, "weights"), i);
+    names[i] = rlh_setting_child(costs, i)->text;
+    weights[i] = weight ? weight->number : NAN;
+    whole = names[i] && weight;
+  }
+  if (!whole) {
+    return rlh_bad_input(error,
+                         "%s: a run's constraint has name, costs, weights, limit and enforce",
+                         setting->place);
+  }
+  *bound = (rlh_bound){name->text, count, names, weights, limit->number, enforce->integer != 0};
+  return TRUE;
+}
+
+static gboolean publish(rlh_arena *arena, const group *one, rlh_group *out, GError **error) {
+  const rlh_setting *list = rlh_setting_get(one->config, "constraints");
+  if (!rlh_expect_type(list, RLH_SETTING_LIST, error)) {
+    return FALSE;
+  }
+  guint count = list ? list->children->len : 0;
+  rlh_bound *bounds = rlh_new(arena, rlh_bound, count);
+  for (guint i = 0; i < count; i++) {
+    if (!read_bound(arena, rlh_setting_child(list, i), &bounds[i], error)) {
+      return FALSE;
+    }
+  }
+  *out = (rlh_group){one->label->str, one->folders->len, (const char *const *)one->folders->pdata,
+                     count, bounds};
+  return TRUE;
+}
+
+static void free_string(void *string) { g_string_free(string, TRUE); }
+
+rlh_grouping *rlh_grouping_read(rlh_arena *arena, const char *const *paths, GError **error) {
+  sorter s = {arena, new_list(arena), new_list(arena), new_table(arena)};
+  for (const char *const *key = leading_keys; *key; key++) {
+    g_ptr_array_add(s.keys, (char *)*key);
+  }
+  for (; *paths; paths++) {
+    int count = add_runs(&s, *paths, 0, error);
+    if (count == 0) {
+      (void)rlh_bad_input(error, "%s is not a run's folder, nor a folder of runs", *paths);
+    }
+    if (count <= 0) {
+      return NULL;
+    }
+  }
+  for (guint i = 0; i < s.groups->len; i++) {
+    ((group *)s.groups->pdata[i])->label = rlh_adopt(arena, g_string_new(NULL), free_string);
+  }
+  rlh_grouping *grouping = rlh_new(arena, rlh_grouping, 1);
+  *grouping = (rlh_grouping){rlh_text(arena, "%s on %s", common(&s, "algo", "Algorithms"),
+                                      common(&s, "env.plugin", "several envs")),
+                             s.groups->len, rlh_new(arena, rlh_group, s.groups->len)};
+  for (guint k = 0; k < s.keys->len; k++) {
+    label_by(&s, s.keys->pdata[k]);
+  }
+  for (guint i = 0; i < s.groups->len; i++) {
+    if (!publish(arena, s.groups->pdata[i], &grouping->groups[i], error)) {
+      return NULL;
+    }
+  }
+  return grouping;
+}

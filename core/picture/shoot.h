@@ -1,0 +1,24 @@
+/* Plays episodes as an evaluation would, and films them. */
+#ifndef RLH_PICTURE_SHOOT_H
+#define RLH_PICTURE_SHOOT_H
+
+#include "evaluation/player.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+  const rlh_simulator *env;
+  const rlh_agent *agent;
+  rlh_trial trial; /* its episodes are played `tiles` at a time */
+  uint32_t first;  /* the number of the first */
+  uint32_t tiles;
+  uint32_t most_steps; /* of each */
+  gboolean still;      /* only the last frame is wanted */
+  const char *path;
+  const atomic_int *stop; /* once this is set, the work is dropped */
+} rlh_shoot;
+
+/* Says on standard error if an episode was cut short. */
+gboolean rlh_shoot_run(rlh_arena *arena, const rlh_shoot *shoot, GError **error);
+
+#endif
