@@ -71,14 +71,33 @@ static void draw_x_ticks(const rlh_canvas *canvas, const rlh_axes *axes) {
   }
 }
 
-static void draw_y_ticks(const rlh_canvas *canvas, const rlh_axes *axes) {
+/* Writes zero and the powers of ten from the knee out, as far as they are in range. */
+static int powers_between(double low, double high, double knee, double *ticks) {
+  int count = 0;
+  ticks[count++] = 0;
+  double first = ceil(log10(knee) - 0.5);
+  for (int i = 0; count + 2 <= MOST_TICKS && pow(10, first + i) <= fmax(high, -low); i++) {
+    ticks[count++] = pow(10, first + i);
+    ticks[count++] = -pow(10, first + i);
+  }
+  return count;
+}
+
+static void draw_y_ticks(const rlh_canvas *canvas, const rlh_axes *axes, double knee) {
   rlh_box place = axes->place;
   rlh_box range = axes->range;
   double height = place.bottom - place.top;
   double tick = round_tick(range.top - range.bottom, height / 24);
   double ticks[MOST_TICKS];
-  for (int i = 0, count = ticks_between(range.bottom, range.top, tick, ticks); i < count; i++) {
-    double y = place.bottom - height * (ticks[i] - range.bottom) / (range.top - range.bottom);
+  int count = knee > 0 ? powers_between(range.bottom, range.top, knee, ticks)
+                       : ticks_between(range.bottom, range.top, tick, ticks);
+  double bottom = rlh_bent(range.bottom, knee);
+  for (int i = 0; i < count; i++) {
+    double up = (rlh_bent(ticks[i], knee) - bottom) / (rlh_bent(range.top, knee) - bottom);
+    if (fabs(up - 0.5) > 0.501) {
+      continue;
+    }
+    double y = place.bottom - height * up;
     rule(canvas, (rlh_box){place.left, y, place.right, y}, RLH_PALE);
     canvas->text(canvas, (rlh_point){place.left - 7, y}, RLH_NUMBER_SIZE, RLH_RIGHT, RLH_GREY, "%s",
                  rlh_numeral_of(ticks[i], 7).text);
@@ -123,11 +142,11 @@ static void draw_heading(const rlh_canvas *canvas, const rlh_axes *axes) {
   }
 }
 
-void rlh_draw_axes(const rlh_canvas *canvas, const rlh_axes *axes) {
+void rlh_draw_axes(const rlh_canvas *canvas, const rlh_axes *axes, double knee) {
   rlh_box place = axes->place;
   rlh_view_pixels(canvas);
   draw_x_ticks(canvas, axes);
-  draw_y_ticks(canvas, axes);
+  draw_y_ticks(canvas, axes, knee);
   rule(canvas, (rlh_box){place.left, place.bottom, place.right, place.bottom}, RLH_GREY);
   draw_heading(canvas, axes);
   if (axes->x_label) {
@@ -135,4 +154,5 @@ void rlh_draw_axes(const rlh_canvas *canvas, const rlh_axes *axes) {
                  RLH_NUMBER_SIZE, RLH_CENTRE, RLH_GREY, "%s", axes->x_label);
   }
   canvas->view(canvas, place, axes->range);
+  rlh_painter_of(canvas)->knee = knee;
 }

@@ -6,8 +6,14 @@
 
 enum { RLH_NUMBER_SIZE = 11, RLH_TITLE_SIZE = 13 };
 
-/* The canvas's `axes`. */
-void rlh_draw_axes(const rlh_canvas *canvas, const rlh_axes *axes);
+/* Where a value lies on a scale that is linear near zero and logarithmic beyond its knee. Without a
+ * knee it is all linear. */
+static inline double rlh_bent(double value, double knee) {
+  return knee > 0 ? asinh(2 * value / knee) : value;
+}
+
+/* The canvas's `axes`, with a knee for y. */
+void rlh_draw_axes(const rlh_canvas *canvas, const rlh_axes *axes, double knee);
 
 /* Draws an entry of a legend rightwards from a pixel, in at most `room`. Returns its width. */
 double rlh_draw_key(const rlh_canvas *canvas, rlh_point at, rlh_key key, double room);

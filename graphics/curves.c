@@ -3,7 +3,7 @@
 #include "logs.h"
 
 /* More rows than this are averaged, a few neighbours at a time. */
-enum { MOST_POINTS = 200, MOST_DOTS = 100 };
+enum { MOST_POINTS = 90 };
 
 enum { TRAINING, EVALUATION, LOG_COUNT };
 static const char *const log_names[] = {"progress.csv", "evaluation.csv"};
@@ -56,17 +56,16 @@ static GArray *points_of(const rlh_sheet *sheet, const rlh_bound *bound) {
   return points;
 }
 
-/* Averages neighbours, but keeps the first and the last points as they are. */
-static void thin(GArray *points, guint most) {
-  if (points->len <= most) {
+/* Averages neighbours, but keeps the first point, which is often far from the rest. */
+static void thin(GArray *points) {
+  if (points->len <= MOST_POINTS) {
     return;
   }
   rlh_mark *at = (rlh_mark *)points->data;
-  guint stride = (points->len - 3) / (most - 2) + 1;
-  guint last = points->len - 1;
+  guint stride = (points->len - 2) / (MOST_POINTS - 1) + 1;
   guint kept = 1;
-  for (guint first = 1; first < last; first += stride) {
-    guint count = MIN(stride, last - first);
+  for (guint first = 1; first < points->len; first += stride) {
+    guint count = MIN(stride, points->len - first);
     rlh_mark mean = {0};
     for (guint i = first; i < first + count; i++) {
       mean.x += at[i].x / count;
@@ -74,7 +73,6 @@ static void thin(GArray *points, guint most) {
     }
     at[kept++] = mean;
   }
-  at[kept++] = at[last];
   g_array_set_size(points, kept);
 }
 
@@ -102,7 +100,7 @@ static rlh_series series_of(curves *page, const source *from, int log, const rlh
   const GArray *longest = NULL;
   for (guint i = 0; i < from->sheets[log]->len; i++) {
     GArray *points = points_of(from->sheets[log]->pdata[i], bound);
-    thin(points, log == TRAINING ? MOST_POINTS : MOST_DOTS);
+    thin(points);
     g_ptr_array_add(runs, points);
     longest = !longest || reach_of(points) > reach_of(longest) ? points : longest;
   }
@@ -134,9 +132,10 @@ static rlh_panel *panel_called(curves *page, const char *title) {
     return NULL;
   }
   rlh_panel *panel = &page->panels[page->figure.panel_count++];
-  *panel = (rlh_panel){keep(page, g_strdup(title)), "steps", true,
-                       .series = keep(page, g_new(rlh_series, LOG_COUNT * page->group_count)),
-                       .limits = keep(page, g_new(rlh_limit, page->group_count))};
+  *panel =
+      (rlh_panel){keep(page, g_strdup(title)), "steps", true,
+                  .series = keep(page, g_new(rlh_series, LOG_COUNT * (size_t)page->group_count)),
+                  .limits = keep(page, g_new(rlh_limit, page->group_count))};
   return panel;
 }
 

@@ -24,7 +24,9 @@ rlh_point rlh_pixel_at(const rlh_canvas *canvas, rlh_point point) {
   rlh_box place = rlh_painter_of(canvas)->place;
   rlh_box range = rlh_painter_of(canvas)->range;
   double across = (point.x - range.left) / (range.right - range.left);
-  double up = (point.y - range.bottom) / (range.top - range.bottom);
+  double knee = rlh_painter_of(canvas)->knee;
+  double bottom = rlh_bent(range.bottom, knee);
+  double up = (rlh_bent(point.y, knee) - bottom) / (rlh_bent(range.top, knee) - bottom);
   return (rlh_point){reachable(place.left + across * (place.right - place.left)),
                      reachable(place.bottom + up * (place.top - place.bottom))};
 }
@@ -49,6 +51,7 @@ static void view(const rlh_canvas *canvas, rlh_box place, rlh_box range) {
   gboolean real = !isnan(place.left + place.bottom + place.right + place.top);
   painter->place = real ? place : (rlh_box){0};
   painter->range = range;
+  painter->knee = 0;
 }
 
 void rlh_view_pixels(const rlh_canvas *canvas) {
@@ -61,6 +64,10 @@ static void begin(const rlh_canvas *canvas, uint32_t width, uint32_t height, dou
   rlh_painter_of(canvas)->format = (rlh_format){width, height, rate};
   rlh_painter_of(canvas)->used = TRUE;
   rlh_view_pixels(canvas);
+}
+
+static void axes(const rlh_canvas *canvas, const rlh_axes *chart) {
+  rlh_draw_axes(canvas, chart, 0);
 }
 
 static void line(const rlh_canvas *canvas, const rlh_point *points, uint32_t count, rlh_pen pen) {
@@ -213,7 +220,7 @@ rlh_painter rlh_painter_on(cairo_t *cairo, rlh_format format) {
   rlh_painter painter = {.canvas = {.size = sizeof(rlh_canvas),
                                     .begin = begin,
                                     .view = view,
-                                    .axes = rlh_draw_axes,
+                                    .axes = axes,
                                     .line = line,
                                     .polygon = polygon,
                                     .rectangle = rectangle,

@@ -21,6 +21,7 @@ typedef struct {
   cairo_t *cairo;
   rlh_box place;
   rlh_box range;
+  double knee; /* of the view's y axis, as rlh_bent takes it */
   rlh_format format;
   gboolean used; /* the picture was begun or drawn on */
 } rlh_painter;

@@ -6,6 +6,8 @@
  * later ones into less than a sixth of the axis. */
 #define EARLY 0.1
 #define MOST_STRETCH 6.0
+/* A limit cannot be judged on a linear axis that goes to more than this many times it. */
+#define MOST_LIMITS 15.0
 
 rlh_pen rlh_group_pen(int32_t group) {
   static const rlh_colour colours[] = {RLH_BLUE, RLH_ORANGE, RLH_GREEN, RLH_PURPLE, 0x1fb1c9,
@@ -69,6 +71,20 @@ static rlh_span y_axis(const rlh_panel *panel) {
   /* A climb from near zero to a ceiling is no outlier, however still the curve then stays. */
   rlh_span fence = {fmin(late.low - 2 * size, late.low > 0 ? 0 : INFINITY), late.high + 2 * size};
   return rlh_span_padded(span_of_values(panel, 0, fence));
+}
+
+/* Makes an axis that dwarfs its limit logarithmic, and returns its knee; otherwise returns zero. */
+static double bend(const rlh_panel *panel, rlh_span *axis) {
+  rlh_span limits = span_of_limits(panel, false);
+  double knee = limits.low > 0 ? limits.low : limits.high;
+  if (!panel->over_time || !(knee > 0) || axis->high <= MOST_LIMITS * knee) {
+    return 0;
+  }
+  rlh_span shown = span_of_values(panel, 0, (rlh_span){axis->low, 30 * axis->high});
+  rlh_span bent =
+      rlh_span_padded((rlh_span){rlh_bent(fmin(shown.low, 0), knee), rlh_bent(shown.high, knee)});
+  *axis = (rlh_span){sinh(bent.low) * knee / 2, sinh(bent.high) * knee / 2};
+  return knee;
 }
 
 static void draw_band(const rlh_canvas *canvas, const rlh_series *series) {
@@ -154,6 +170,7 @@ void rlh_draw_panel(const rlh_canvas *canvas, const rlh_panel *panel, rlh_box pl
                     bool x_labelled) {
   rlh_span x = x_axis(panel);
   rlh_span y = y_axis(panel);
+  double knee = bend(panel, &y);
   rlh_box range = {x.low, y.low, x.high, y.high};
   rlh_key keys[2] = {0};
   char name[64];
@@ -164,8 +181,10 @@ void rlh_draw_panel(const rlh_canvas *canvas, const rlh_panel *panel, rlh_box pl
   } else if (panel->limit_count) {
     keys[0] = (rlh_key){"limits", {RLH_GREY, 1.3, 6}};
   }
-  canvas->axes(canvas, &(rlh_axes){place, range, panel->title, keys,
-                                   .x_label = x_labelled ? panel->x_label : NULL});
+  g_autofree char *title = g_strconcat(panel->title, knee > 0 ? " (log scale)" : "", NULL);
+  rlh_draw_axes(
+      canvas, &(rlh_axes){place, range, title, keys, .x_label = x_labelled ? panel->x_label : NULL},
+      knee);
 
   const rlh_series *end = panel->series + panel->series_count;
   for (const rlh_series *series = panel->series; series < end; series++) {

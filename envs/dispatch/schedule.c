@@ -134,8 +134,12 @@ static void draw_balance(const rlh_canvas *canvas, const balance *b, double top,
   draw_violations(canvas, b, range, true);
   /* From the outside in, so that no seam shows between layers. */
   for (int k = b->count - 1; k >= 0; k--) {
-    fill_stairs(canvas, above[k + 1].at, b->layers[k].colour);
-    fill_stairs(canvas, below[k + 1].at, b->layers[k].colour);
+    profile edge;
+    for (int t = 0; t < DAY_STEPS; t++) {
+      double power = b->layers[k].power.at[t];
+      edge.at[t] = power > 0 ? above[k + 1].at[t] : power < 0 ? below[k + 1].at[t] : 0;
+    }
+    fill_stairs(canvas, edge.at, b->layers[k].colour);
   }
   draw_violations(canvas, b, range, false);
   draw_level(canvas, 0, (rlh_pen){RLH_GREY, 1});
