@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/vector.h"
 #include "env/call.h"
+#include "env/mask.h"
 #include "env/wrappers.h"
 #include "policy/policy.h"
 
@@ -24,6 +25,8 @@ rlh_block *rlh_block_new(rlh_arena *arena, const rlh_simulator *env, uint32_t fi
   block->episodes = rlh_new(arena, uint64_t, rows);
   block->lengths = rlh_new(arena, uint32_t, rows);
   block->totals = rlh_new(arena, double, rows *rlh_totals_count(spec));
+  block->mask_size = rlh_mask_size(spec);
+  block->masks = spec->masked ? rlh_new(arena, uint8_t, rows * block->mask_size) : NULL;
   block->copies = (rlh_copies){
       .count = count,
       .states = rlh_allocate(arena, rows * env->plugin->state_size),
@@ -84,6 +87,9 @@ gboolean rlh_block_keep(rlh_block *block, rlh_state *state) {
   rlh_state_add(state, block->lengths, rows * sizeof(uint32_t), "env.%u.lengths", id);
   rlh_state_add(state, block->totals, rows * rlh_totals_count(spec) * sizeof(double),
                 "env.%u.totals", id);
+  if (block->masks) {
+    rlh_state_add(state, block->masks, rows * block->mask_size, "env.%u.masks", id);
+  }
   return TRUE;
 }
 
@@ -150,8 +156,12 @@ gboolean rlh_block_reset(rlh_block *block, uint32_t copy, uint64_t episode, rlh_
   if (env->spec.frame_stack > 1) {
     rlh_stack_frames(block, copy, 1, TRUE);
   }
-  return !find_fault(&part, part.observations, env->spec.observations, "observation") ||
-         blame(block, copy, FALSE, error);
+  if (find_fault(&part, part.observations, env->spec.observations, "observation") ||
+      (block->masks &&
+       rlh_mask_check(env->spec.actions, rlh_block_mask(block, copy), part.error) != RLH_OK)) {
+    return blame(block, copy, FALSE, error);
+  }
+  return TRUE;
 }
 
 static inline void add_step(rlh_block *block, size_t copy) {
@@ -167,10 +177,38 @@ static inline void add_step(rlh_block *block, size_t copy) {
   }
 }
 
+/* A policy never takes a masked action, but a schedule or a controller might. */
+static gboolean check_actions(rlh_block *block, uint32_t first, uint32_t count, GError **error) {
+  rlh_channels actions = block->env->spec.actions;
+  for (size_t copy = first; copy < first + count; copy++) {
+    if (rlh_mask_check_actions(actions, rlh_block_mask(block, copy),
+                               block->actions + copy * actions.count, &block->failure) != RLH_OK) {
+      return blame(block, copy, TRUE, error);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean check_masks(rlh_block *block, uint32_t first, uint32_t count, GError **error) {
+  for (size_t copy = first; copy < first + count; copy++) {
+    uint8_t *mask = rlh_block_mask(block, copy);
+    if (rlh_mask_check(block->env->spec.actions, mask, &block->failure) != RLH_OK) {
+      if (block->copies.endings[copy] == RLH_CONTINUE) {
+        return blame(block, copy, TRUE, error);
+      }
+      memset(mask, 1, block->mask_size);
+    }
+  }
+  return TRUE;
+}
+
 RLH_VECTORISED gboolean rlh_block_step(rlh_block *block, uint32_t first, uint32_t count,
                                        GError **error) {
   static const rlh_channel reward = {.name = "reward"};
   const rlh_spec *spec = &block->env->spec;
+  if (block->masks && !check_actions(block, first, count, error)) {
+    return FALSE;
+  }
   if (!(spec->action_repeat > 1 ? rlh_repeat_step(block, first, count)
                                 : rlh_call_env(block, first, count, TRUE))) {
     return blame(block, block->own.failed, TRUE, error);
@@ -197,7 +235,7 @@ RLH_VECTORISED gboolean rlh_block_step(rlh_block *block, uint32_t first, uint32_
       *ending = RLH_TRUNCATED;
     }
   }
-  return TRUE;
+  return !block->masks || check_masks(block, first, count, error);
 }
 
 rlh_episode rlh_block_episode(const rlh_block *block, uint32_t copy, double *totals) {

@@ -18,8 +18,15 @@ typedef struct {
   uint64_t *episodes; /* the number of each copy's episode */
   uint32_t *lengths;  /* and its steps so far */
   double *totals;     /* and its reward, costs and reduced infos so far */
+  uint8_t *masks;     /* and its next choices, of which every action has at least one */
+  size_t mask_size;
   rlh_error failure;
 } rlh_block;
+
+/* NULL for an env that has no masks. */
+static inline uint8_t *rlh_block_mask(const rlh_block *block, size_t copy) {
+  return block->masks ? block->masks + copy * block->mask_size : NULL;
+}
 
 rlh_block *rlh_block_new(rlh_arena *arena, const rlh_simulator *env, uint32_t first, uint32_t count,
                          GError **error);

@@ -28,6 +28,11 @@ gboolean rlh_call_env(rlh_block *block, uint32_t first, uint32_t count, gboolean
   now.part.failed = 0;
   current = &now;
   int status = (stepping ? plugin->step : plugin->reset)(block->env->model, &now.part);
+  for (size_t i = 0; block->masks && status == RLH_OK && i < count; i++) {
+    now.part.failed = i;
+    plugin->mask(block->env->model, (char *)now.part.states + i * plugin->state_size,
+                 memset(rlh_block_mask(block, first + i), 1, block->mask_size));
+  }
   current = NULL;
   block->own.failed = copy_at_fault(&now);
   return status == RLH_OK;

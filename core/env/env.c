@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "config/instance.h"
 #include "config/params.h"
+#include "env/mask.h"
 #include "env/wrappers.h"
 #include "table/table.h"
 #include "worker/remote.h"
@@ -87,6 +88,9 @@ static gboolean check_spec(const rlh_env *plugin, const rlh_spec *spec, GError *
   if (spec->scenarios && !plugin->choose) {
     return rlh_bad_input(error, "it has scenarios, but no function to choose one");
   }
+  if (spec->masked && !(plugin->mask && rlh_mask_size(spec))) {
+    return rlh_bad_input(error, "masks need a mask function and a discrete action");
+  }
   if (spec->fixed_length && !spec->max_steps) {
     return rlh_bad_input(error, "it declares fixed_length without max_steps");
   }
@@ -125,6 +129,7 @@ static gboolean set_up(rlh_arena *arena, rlh_simulator *env, const rlh_setting *
                              .max_steps = plugin->max_steps,
                              .fixed_length = plugin->fixed_length,
                              .slow = plugin->slow,
+                             .masked = plugin->mask != NULL,
                              .frame_stack = 1,
                              .action_repeat = 1};
   if (!plugin->setup) {

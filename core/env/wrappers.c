@@ -26,6 +26,9 @@ gboolean rlh_wrap(rlh_arena *arena, rlh_simulator *env, const rlh_env_options *o
                          spec->frame_stack, spec->observations.count * spec->frame_stack,
                          RLH_MAX_CHANNELS);
   }
+  if (spec->masked && spec->action_repeat > 1) {
+    return rlh_bad_input(error, "action_repeat could hold an action that its masks then forbid");
+  }
   if (spec->frame_stack > 1) {
     spec->observations = stacked(arena, spec->observations, spec->frame_stack);
   }

@@ -1,15 +1,24 @@
+#include "env/mask.h"
 #include "evaluation/player.h"
 
 static gboolean act_zero(rlh_player *player, G_GNUC_UNUSED GError **error) {
-  size_t count = player->block->env->spec.actions.count;
-  memset(player->block->actions, 0, sizeof(float) * count * player->width);
+  rlh_channels actions = player->block->env->spec.actions;
+  memset(player->block->actions, 0, sizeof(float) * actions.count * player->width);
+  RLH_EACH_LIVE(copy, player) {
+    const uint8_t *mask = rlh_block_mask(player->block, copy);
+    for (uint32_t a = 0; mask && a < actions.count; mask += actions.items[a++].choices) {
+      for (uint32_t choice = 0; choice < actions.items[a].choices && !mask[choice]; choice++) {
+        rlh_player_actions(player, copy)[a]++;
+      }
+    }
+  }
   return TRUE;
 }
 
 /* An action that lacks a bound is a standard normal about the legal value nearest to zero. */
-static float draw(const rlh_channel *action, rlh_rng *rng) {
+static float draw(const rlh_channel *action, const uint8_t *allowed, rlh_rng *rng) {
   if (action->choices) {
-    return (float)rlh_below(rng, action->choices);
+    return (float)rlh_mask_draw(action->choices, allowed, rng);
   }
   return isfinite(action->high - action->low) ? rlh_uniform(rng, action->low, action->high)
                                               : rlh_normal(rng, rlh_action_clip(action, 0), 1);
@@ -18,8 +27,10 @@ static float draw(const rlh_channel *action, rlh_rng *rng) {
 static gboolean act_at_random(rlh_player *player, G_GNUC_UNUSED GError **error) {
   rlh_channels actions = player->block->env->spec.actions;
   RLH_EACH_LIVE(copy, player) {
+    const uint8_t *mask = rlh_block_mask(player->block, copy);
     for (uint32_t a = 0; a < actions.count; a++) {
-      rlh_player_actions(player, copy)[a] = draw(&actions.items[a], &player->noise[copy]);
+      rlh_player_actions(player, copy)[a] = draw(&actions.items[a], mask, &player->noise[copy]);
+      mask = mask ? mask + actions.items[a].choices : NULL;
     }
   }
   return TRUE;

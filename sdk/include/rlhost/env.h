@@ -102,6 +102,11 @@ typedef struct rlh_env {
   uint64_t (*saved_size)(const void *model);
   void (*save)(const void *model, const void *state, void *bytes);
   void (*load)(const void *model, void *state, const void *bytes);
+
+  /* [any] Action masks, after each reset and step. `allowed` has a byte for each choice of each
+   * discrete action in turn, and all are 1: clear those that cannot be taken next. The host never
+   * takes one, and it is an error to leave an action with none before the episode has ended. */
+  void (*mask)(const void *model, const void *state, uint8_t *allowed);
 } rlh_env;
 
 /* One step of one copy. The reward, costs and infos start at zero. */

@@ -37,6 +37,7 @@ typedef struct rlh_spec {
   uint32_t scenarios;    /* how many there are, if episodes come from a finite list */
   uint32_t slow;         /* a step takes over 10 microseconds, so threads share even a few copies */
   uint32_t batched;      /* each call takes microseconds more, so it should cover several copies */
+  uint32_t masked;       /* its `mask` function is in use */
   /* The host sets the rest. An env's own functions see its spec without these two applied. */
   uint32_t frame_stack;   /* the observations are this many of the env's, the newest first */
   uint32_t action_repeat; /* a step is this many of the env's, with their rewards and costs added */
