@@ -72,17 +72,6 @@ static int run(rlh_arena *arena, char **operands, GError **error) {
 }
 
 static int resume(rlh_arena *arena, char **operands, GError **error) {
-  for (char **each = given.assignments; each && *each; each++) {
-    if (!g_str_has_prefix(*each, "steps=")) {
-      return rlh_bad_input(error,
-                           "--set %s: a resumed run can change only its steps; to go on with other "
-                           "settings, start a new run with policy.warm_start",
-                           *each);
-    }
-  }
-  if (!g_file_test(operands[0], G_FILE_TEST_IS_DIR)) {
-    return rlh_bad_input(error, "%s is not a run folder", operands[0]);
-  }
   return train(
       arena, (rlh_run_request){operands[0], (const char *const *)given.assignments, .resume = TRUE},
       error);

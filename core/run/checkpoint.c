@@ -26,7 +26,7 @@ static GArray *list(const char *folder) {
     guint64 steps = g_ascii_strtoull(name, &rest, 10);
     if (rest != name && g_str_equal(rest, ".safetensors")) {
       g_array_append_val(counts, steps);
-    } else if (rest != name && g_pattern_match_simple(".safetensors.??????", rest)) {
+    } else if (rest != name && g_str_equal(rest, ".safetensors" RLH_PARTIAL)) {
       g_autofree char *partial = g_build_filename(path, name, NULL);
       (void)remove(partial);
     }
@@ -36,13 +36,14 @@ static GArray *list(const char *folder) {
 }
 
 gboolean rlh_checkpoint_save(const rlh_state *state, const char *folder, uint64_t steps,
-                             GError **error) {
+                             gboolean durable, GError **error) {
   g_autofree char *path = path_of(folder, steps);
   g_autofree char *parent = g_path_get_dirname(path);
   g_autoptr(GBytes) bytes = rlh_state_save(state);
   if (!rlh_folder_ensure(parent, error) ||
       !rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
-                      error)) {
+                      error) ||
+      (durable && !rlh_file_sync(path, error))) {
     return FALSE;
   }
   /* Any later than this one were found damaged. */
@@ -68,7 +69,9 @@ gboolean rlh_checkpoint_load(const rlh_state *state, const char *folder, rlh_dis
       return TRUE;
     }
     if (i + 1 == counts->len) {
-      return rlh_bad_input(error, "cannot use the checkpoint %s: %s", path, cause->message);
+      return rlh_bad_input(
+          error, "cannot use the checkpoint %s: %s. To start the run again, remove %s/checkpoints",
+          path, cause->message, folder);
     }
     rlh_display_notice(display, "Cannot use the checkpoint %s: %s. Trying the one before it.", path,
                        cause->message);

@@ -4,8 +4,9 @@
 
 #include "run/display.h"
 
+/* One that is `durable` is on the disk before an older one is removed. */
 gboolean rlh_checkpoint_save(const rlh_state *state, const char *folder, uint64_t steps,
-                             GError **error);
+                             gboolean durable, GError **error);
 
 /* Loads the latest that is whole. With none at all, the state is left as it is. */
 gboolean rlh_checkpoint_load(const rlh_state *state, const char *folder, rlh_display *display,

@@ -8,10 +8,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const run_files[] = {"config.cfg",       "run.json",       "progress.csv",
-                                        "monitor.csv",      "evaluation.csv", "summary.json",
-                                        "curves.png",       "checkpoints",    "best.safetensors",
-                                        "last.safetensors", "snapshots"};
+const char *const rlh_run_files[] = {"config.cfg",       "run.json",         "summary.json",
+                                     "curves.png",       "checkpoints",      "snapshots",
+                                     "best.safetensors", "last.safetensors", NULL};
+
+/* A process that has just been killed holds its folder for a moment more. */
+enum { TRIES = 50, MICROSECONDS_BETWEEN = 10000 };
 
 static void release(void *descriptor) { close(*(int *)descriptor); }
 
@@ -22,8 +24,13 @@ gboolean rlh_folder_hold(rlh_arena *arena, const char *path, GError **error) {
     return rlh_bad_input(error, "cannot open the folder %s: %s", path, g_strerror(errno));
   }
   rlh_adopt(arena, descriptor, release);
-  return flock(*descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-         rlh_bad_input(error, "%s is in use by another run", path);
+  for (int i = 0; i < TRIES; i++) {
+    if (flock(*descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) {
+      return TRUE;
+    }
+    g_usleep(MICROSECONDS_BETWEEN);
+  }
+  return rlh_bad_input(error, "%s is in use by another run", path);
 }
 
 gboolean rlh_folder_ensure(const char *path, GError **error) {
@@ -31,10 +38,12 @@ gboolean rlh_folder_ensure(const char *path, GError **error) {
          rlh_failure(error, "cannot make the folder %s: %s", path, g_strerror(errno));
 }
 
-static const char *create_new(rlh_arena *arena, const char *name, GError **error) {
+static const char *create_new(rlh_arena *arena, const char *config, GError **error) {
+  g_autofree char *name = g_path_get_basename(config);
+  name[strcspn(name, ".")] = '\0';
   g_autoptr(GDateTime) now = g_date_time_new_now_local();
   g_autofree char *time = g_date_time_format(now, "%Y%m%d-%H%M%S");
-  const char *first = rlh_text(arena, "runs/%s-%s", name, time);
+  const char *first = rlh_text(arena, "runs/%s-%s", name[0] ? name : "run", time);
   const char *path = first;
   if (!rlh_folder_ensure("runs", error)) {
     return NULL;
@@ -49,20 +58,18 @@ static const char *create_new(rlh_arena *arena, const char *name, GError **error
   return path;
 }
 
-const char *rlh_folder_create(rlh_arena *arena, const char *path, const char *name,
+const char *rlh_folder_create(rlh_arena *arena, const char *path, const char *config,
                               GError **error) {
-  path = path ? path : create_new(arena, name, error);
-  if (!path || !rlh_folder_ensure(path, error) || !rlh_folder_hold(arena, path, error)) {
-    return NULL;
-  }
-  for (size_t i = 0; i < G_N_ELEMENTS(run_files); i++) {
-    if (g_file_test(rlh_text(arena, "%s/%s", path, run_files[i]), G_FILE_TEST_EXISTS)) {
-      (void)rlh_bad_input(error,
-                          "%s already holds %s, which a run would overwrite; choose another --out, "
-                          "or carry on with `rlhost resume`",
-                          path, run_files[i]);
-      return NULL;
-    }
-  }
-  return path;
+  path = path ? path : create_new(arena, config, error);
+  return path && rlh_folder_ensure(path, error) && rlh_folder_hold(arena, path, error) ? path
+                                                                                       : NULL;
+}
+
+gboolean rlh_folder_lacks(const char *path, const char *name, GError **error) {
+  g_autofree char *file = g_build_filename(path, name, NULL);
+  return !g_file_test(file, G_FILE_TEST_EXISTS) ||
+         rlh_bad_input(error,
+                       "%s already holds %s, which would be overwritten; choose another --out, "
+                       "or carry on with `rlhost resume`",
+                       path, name);
 }

@@ -4,9 +4,16 @@
 
 #include "base/arena.h"
 
-/* Makes and holds `path`, which must have no file that a run writes; or, if that is NULL, a new
- * folder under runs/ that starts with `name`. Returns its path. */
-const char *rlh_folder_create(rlh_arena *arena, const char *path, const char *name, GError **error);
+/* What a run writes beside its logs, ending with NULL. */
+extern const char *const rlh_run_files[];
+
+/* Makes and holds `path`; or, if that is NULL, a new folder under runs/ that is named after the
+ * file `config`. Returns its path. */
+const char *rlh_folder_create(rlh_arena *arena, const char *path, const char *config,
+                              GError **error);
+
+/* Fails if the folder has a file of this name, which would be overwritten. */
+gboolean rlh_folder_lacks(const char *path, const char *name, GError **error);
 
 gboolean rlh_folder_hold(rlh_arena *arena, const char *path, GError **error);
 

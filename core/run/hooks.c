@@ -1,6 +1,7 @@
 #include "run/hooks.h"
 
 #include "base/error.h"
+#include "run/folder.h"
 
 static rlh_hooks *hooks_of(const rlh_hook_host *host) { return (rlh_hooks *)host; }
 
@@ -8,13 +9,33 @@ static const rlh_hook *plugin_of(const rlh_instance *hook) {
   return (const rlh_hook *)hook->module->plugin;
 }
 
+static gboolean is_creating(rlh_hooks *hooks, const char *service) {
+  if (!hooks->creating) {
+    hooks->misuse = rlh_text(hooks->arena, "it may call host->%s only in `create`", service);
+  }
+  return hooks->creating != NULL;
+}
+
 static void *state(const rlh_hook_host *host, const char *name, size_t bytes) {
-  const rlh_hooks *hooks = hooks_of(host);
-  return rlh_state_add(hooks->state, NULL, bytes, "hook.%s.%s", hooks->creating, name);
+  rlh_hooks *hooks = hooks_of(host);
+  return is_creating(hooks, "state")
+             ? rlh_state_add(hooks->state, NULL, bytes, "hook.%s.%s", hooks->creating, name)
+             : rlh_allocate(hooks->arena, bytes);
 }
 
 static double *metric(const rlh_hook_host *host, const char *tag) {
-  return rlh_metrics_add(hooks_of(host)->metrics, tag, tag);
+  rlh_hooks *hooks = hooks_of(host);
+  gboolean taken = !tag[0] || !g_utf8_validate(tag, -1, NULL) || g_str_equal(tag, "steps") ||
+                   g_str_equal(tag, "seconds");
+  for (guint i = 0; i < hooks->metrics->list->len; i++) {
+    const rlh_metric *other = &g_array_index(hooks->metrics->list, rlh_metric, i);
+    taken |= g_str_equal(tag, other->name) || g_str_equal(tag, other->tag);
+  }
+  if (taken) {
+    hooks->misuse = rlh_text(hooks->arena, "a metric needs a tag of its own, not '%s'", tag);
+  }
+  return is_creating(hooks, "metric") ? rlh_metrics_add(hooks->metrics, tag, tag)
+                                      : rlh_new(hooks->arena, double, 1);
 }
 
 rlh_log *rlh_hooks_add_log(rlh_hooks *hooks, const char *name) {
@@ -24,7 +45,16 @@ rlh_log *rlh_hooks_add_log(rlh_hooks *hooks, const char *name) {
 }
 
 static rlh_log *add_log(const rlh_hook_host *host, const char *name) {
-  return rlh_hooks_add_log(hooks_of(host), name);
+  rlh_hooks *hooks = hooks_of(host);
+  gboolean taken =
+      !name[0] || name[0] == '.' || strchr(name, '/') || g_strv_contains(rlh_run_files, name);
+  for (guint i = 0; i < hooks->logs->len; i++) {
+    taken |= g_str_equal(name, rlh_log_name(hooks->logs->pdata[i]));
+  }
+  if (is_creating(hooks, "log") && taken) {
+    hooks->misuse = rlh_text(hooks->arena, "a log needs a file name of its own, not '%s'", name);
+  }
+  return rlh_hooks_add_log(hooks, name);
 }
 
 static void say(const rlh_hook_host *host, const char *message) {
@@ -66,19 +96,20 @@ static void destroy(void *data) {
   }
 }
 
-static gboolean check_log_names(const rlh_hooks *hooks, GError **error) {
-  for (guint i = 0; i < hooks->logs->len; i++) {
-    const char *name = rlh_log_name(hooks->logs->pdata[i]);
-    gboolean taken = !name[0] || strchr(name, '/') || g_str_equal(name, "config.cfg");
-    for (guint j = 0; j < i; j++) {
-      taken |= g_str_equal(name, rlh_log_name(hooks->logs->pdata[j]));
-    }
-    if (taken) {
-      return rlh_bad_input(error, "hook %s: a log needs a file name of its own, not '%s'",
-                           hooks->creating, name);
-    }
+/* Metrics are kept, since one may be written at one step and logged, or read, at a later one. */
+static void transfer_metrics(void *context, void *bytes, gboolean saving) {
+  const rlh_metrics *metrics = context;
+  double *kept = bytes;
+  for (guint i = 0; i < 2 * metrics->list->len; i++) {
+    double *live = i % 2 ? metrics->cells->pdata[i / 2]
+                         : &g_array_index(metrics->list, rlh_metric, i / 2).value;
+    *(saving ? &kept[i] : live) = saving ? *live : kept[i];
   }
-  return TRUE;
+}
+
+/* Why a call failed; NULL if it did not. */
+static const char *fault_of(const rlh_hooks *hooks, gboolean failed) {
+  return hooks->misuse ? hooks->misuse : failed ? hooks->failure.message : NULL;
 }
 
 gboolean rlh_hooks_create(rlh_hooks *hooks, GError **error) {
@@ -91,14 +122,26 @@ gboolean rlh_hooks_create(rlh_hooks *hooks, GError **error) {
     hooks->creating = plugin->name;
     int status = plugin->create ? plugin->create(hook->self, &hooks->host) : RLH_OK;
     rlh_adopt(hooks->arena, hook, destroy);
-    if (status != RLH_OK) {
-      return rlh_bad_input(error, "hook %s: %s", plugin->name, hooks->failure.message);
-    }
-    if (!check_log_names(hooks, error)) {
-      return FALSE;
+    const char *fault = fault_of(hooks, status != RLH_OK);
+    if (fault) {
+      return rlh_bad_input(error, "hook %s: %s", plugin->name, fault);
     }
   }
+  hooks->creating = NULL;
+  rlh_state_new_array(hooks->state, double, 2 * hooks->metrics->list->len, "metrics");
+  rlh_state_transfer(hooks->state, transfer_metrics, hooks->metrics);
   return TRUE;
+}
+
+gboolean rlh_hooks_fit(const rlh_hooks *hooks, const char *folder, GError **error) {
+  gboolean fits = TRUE;
+  for (const char *const *name = rlh_run_files; fits && *name; name++) {
+    fits = rlh_folder_lacks(folder, *name, error);
+  }
+  for (guint i = 0; fits && i < hooks->logs->len; i++) {
+    fits = rlh_folder_lacks(folder, rlh_log_name(hooks->logs->pdata[i]), error);
+  }
+  return fits;
 }
 
 gboolean rlh_hooks_open(rlh_hooks *hooks, const char *folder, double start_time, GError **error) {
@@ -112,9 +155,9 @@ gboolean rlh_hooks_open(rlh_hooks *hooks, const char *folder, double start_time,
   return TRUE;
 }
 
-gboolean rlh_hooks_flush(rlh_hooks *hooks, GError **error) {
+gboolean rlh_hooks_flush(rlh_hooks *hooks, gboolean durable, GError **error) {
   for (guint i = 0; i < hooks->logs->len; i++) {
-    if (!rlh_log_flush(hooks->logs->pdata[i], error)) {
+    if (!rlh_log_flush(hooks->logs->pdata[i], durable, error)) {
       return FALSE;
     }
   }
@@ -128,8 +171,9 @@ gboolean rlh_hooks_notify(rlh_hooks *hooks, rlh_event event, int *requests, GErr
     const rlh_instance *hook = &hooks->plan->hooks[i];
     const rlh_hook *plugin = plugin_of(hook);
     int asked = plugin->events & event.kind ? plugin->notify(hook->self, &hooks->host, &event) : 0;
-    if (asked < 0) {
-      return rlh_failure(error, "hook %s: %s", plugin->name, hooks->failure.message);
+    const char *fault = fault_of(hooks, asked < 0);
+    if (fault) {
+      return rlh_failure(error, "hook %s: %s", plugin->name, fault);
     }
     *requests |= asked;
   }

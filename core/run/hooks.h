@@ -13,6 +13,7 @@ typedef struct {
   const rlh_plan *plan;
   GPtrArray *logs;
   const char *creating; /* the name of the hook that is in `create` */
+  const char *misuse;   /* how a hook has broken the ABI's rules */
   rlh_error failure;
 } rlh_hooks;
 
@@ -24,9 +25,12 @@ rlh_log *rlh_hooks_add_log(rlh_hooks *hooks, const char *name);
 
 gboolean rlh_hooks_create(rlh_hooks *hooks, GError **error);
 
+/* Fails if the folder has a file that the run would write. */
+gboolean rlh_hooks_fit(const rlh_hooks *hooks, const char *folder, GError **error);
+
 /* Opens the logs, once any checkpoint is loaded. */
 gboolean rlh_hooks_open(rlh_hooks *hooks, const char *folder, double start_time, GError **error);
-gboolean rlh_hooks_flush(rlh_hooks *hooks, GError **error);
+gboolean rlh_hooks_flush(rlh_hooks *hooks, gboolean durable, GError **error);
 
 /* Adds what the hooks ask for to `requests`. */
 gboolean rlh_hooks_notify(rlh_hooks *hooks, rlh_event event, int *requests, GError **error);

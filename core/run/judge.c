@@ -26,8 +26,9 @@ static void append_name(GString *row, const char *prefix, const char *name) {
   rlh_append_cell(g_string_append_c(row, ','), whole);
 }
 
-static void append_header(GString *row, const rlh_task *task) {
-  g_string_append(row, "steps,seconds,seed,episodes,return,return_std,length");
+void rlh_judge_start(rlh_judge *judge) {
+  const rlh_task *task = judge->plan->task;
+  g_autoptr(GString) row = g_string_new("steps,seconds,seed,episodes,return,return_std,length");
   for (uint32_t i = 0; i < task->env->spec.costs.count; i++) {
     append_name(row, "cost_", task->env->spec.costs.items[i].name);
   }
@@ -35,6 +36,9 @@ static void append_header(GString *row, const rlh_task *task) {
     append_name(row, "constraint_", task->constraints[i].name);
   }
   g_string_append(row, ",met\n");
+  if (rlh_log_length(judge->log) == 0) {
+    rlh_log_write(judge->log, row->str, row->len);
+  }
 }
 
 static void append_number(GString *row, double value) {
@@ -53,9 +57,6 @@ const rlh_evaluation *rlh_judge_periodic(rlh_judge *judge, const rlh_policy *pol
     return NULL;
   }
   g_autoptr(GString) row = g_string_new(NULL);
-  if (rlh_log_length(judge->log) == 0) {
-    append_header(row, task);
-  }
   g_string_append_printf(row, "%" G_GUINT64_FORMAT ",", steps);
   rlh_append_rounded(row, seconds);
   g_string_append_printf(row, ",%" G_GUINT64_FORMAT ",%u", trial.seed, trial.episodes);

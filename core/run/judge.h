@@ -18,6 +18,9 @@ typedef struct {
 rlh_judge *rlh_judge_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool, const rlh_plan *plan,
                          rlh_log *log, GError **error);
 
+/* Once the log is open. */
+void rlh_judge_start(rlh_judge *judge);
+
 /* Evaluates a policy on the periodic episodes, and logs it. */
 const rlh_evaluation *rlh_judge_periodic(rlh_judge *judge, const rlh_policy *policy, uint64_t steps,
                                          double seconds, GError **error);

@@ -74,6 +74,10 @@ void rlh_progress_add(rlh_progress *progress, const rlh_episode *episodes, size_
   }
 }
 
+uint64_t rlh_progress_steps(const rlh_progress *progress) {
+  return (uint64_t)progress->counts->row_steps;
+}
+
 const double *rlh_progress_recent(const rlh_progress *progress) {
   size_t width = 1 + progress->spec->costs.count;
   size_t count = (size_t)MIN(progress->counts->episodes, RECENT_EPISODES);

@@ -10,11 +10,18 @@
 #include "run/record.h"
 #include "storage/file.h"
 
+#include <stdio.h>
+
+/* A shorter run is sooner made again than waited for on the disk. */
+static const double durable_seconds = 1;
+static const double flush_seconds = 1;
+
 /* Kept by checkpoints. */
 typedef struct {
   double start_time;
   double seconds;
   int64_t stopped_short_of; /* the run's steps, once a hook has stopped it */
+  int requests;             /* of hooks, not yet met */
 } history;
 
 typedef struct {
@@ -31,7 +38,8 @@ typedef struct {
   history *history;
   double origin; /* the clock's reading when `seconds` was zero */
   double next_checkpoint;
-  int requests; /* of hooks, not yet met */
+  double next_flush;
+  uint64_t steps_before; /* the last iteration */
 } run;
 
 static double clock_seconds(void) { return (double)g_get_monotonic_time() / G_USEC_PER_SEC; }
@@ -45,18 +53,18 @@ static gboolean is_trained(const run *self) {
 
 /* Whether the last iteration passed a multiple of `every`. */
 static gboolean is_due(const run *self, uint64_t every) {
-  return every && steps_of(self) % every < self->learner->batch.count;
+  return every && steps_of(self) / every > self->steps_before / every;
 }
 
 static gboolean notify(run *self, rlh_event event, GError **error) {
   event.steps = steps_of(self);
   event.seconds = seconds_of(self);
-  return rlh_hooks_notify(self->hooks, event, &self->requests, error);
+  return rlh_hooks_notify(self->hooks, event, &self->history->requests, error);
 }
 
 static gboolean take_request(run *self, int request) {
-  gboolean asked = (self->requests & request) != 0;
-  self->requests &= ~request;
+  gboolean asked = (self->history->requests & request) != 0;
+  self->history->requests &= ~request;
   return asked;
 }
 
@@ -88,10 +96,13 @@ static gboolean save_checkpoint(run *self, GError **error) {
     rlh_policy_copy(self->judge->best, self->learner->policy);
   }
   self->history->seconds = seconds_of(self);
-  gboolean saved = rlh_hooks_flush(self->hooks, error) &&
+  gboolean durable = self->history->seconds > durable_seconds;
+  g_autofree char *config = g_build_filename(self->folder, "config.cfg", NULL);
+  gboolean saved = rlh_hooks_flush(self->hooks, durable, error) &&
+                   (!durable || rlh_file_sync(config, error)) &&
                    save_policy(self, self->learner->policy, "last", error) &&
                    save_policy(self, self->judge->best, "best", error) &&
-                   rlh_checkpoint_save(self->state, self->folder, steps_of(self), error);
+                   rlh_checkpoint_save(self->state, self->folder, steps_of(self), durable, error);
   double interval = self->plan->run.checkpoint_seconds;
   double now = seconds_of(self);
   self->next_checkpoint =
@@ -120,37 +131,50 @@ static gboolean is_ending(run *self) {
   return is_trained(self);
 }
 
-static gboolean log_iteration(run *self, GError **error) {
-  const GArray *list = self->learner->rollout->episodes;
-  rlh_event ended = {RLH_ON_EPISODES, .episode_count = list->len,
-                     .episodes = (const rlh_episode *)list->data};
-  rlh_progress_add(self->progress, ended.episodes, ended.episode_count);
-  rlh_display_update(self->display, self->progress, steps_of(self), seconds_of(self));
-  if ((list->len && !notify(self, ended, error)) ||
-      !notify(self, (rlh_event){RLH_ON_ITERATION}, error)) {
-    return FALSE;
-  }
-  if (!is_ending(self) && !is_due(self, self->plan->run.log_every)) {
+/* An iteration gets one row at most, and the last iteration always does. */
+static gboolean log_progress(run *self, GError **error) {
+  if (!(is_ending(self) || is_due(self, self->plan->run.log_every)) ||
+      rlh_progress_steps(self->progress) == steps_of(self)) {
     return TRUE;
   }
   rlh_progress_write(self->progress, steps_of(self), seconds_of(self));
   return notify(self, (rlh_event){RLH_ON_PROGRESS}, error);
 }
 
+static gboolean log_iteration(run *self, GError **error) {
+  const GArray *list = self->learner->rollout->episodes;
+  rlh_event ended = {RLH_ON_EPISODES, .episode_count = list->len,
+                     .episodes = (const rlh_episode *)list->data};
+  rlh_progress_add(self->progress, ended.episodes, ended.episode_count);
+  rlh_display_update(self->display, self->progress, steps_of(self), seconds_of(self));
+  return (!list->len || notify(self, ended, error)) &&
+         notify(self, (rlh_event){RLH_ON_ITERATION}, error) && log_progress(self, error);
+}
+
+/* So that the logs can be watched, and a full disk is noticed, between rare checkpoints. */
+static gboolean flush_if_due(run *self, GError **error) {
+  if (seconds_of(self) < self->next_flush) {
+    return TRUE;
+  }
+  self->next_flush = seconds_of(self) + flush_seconds;
+  return rlh_hooks_flush(self->hooks, FALSE, error);
+}
+
 static gboolean iterate(run *self, GError **error) {
   const rlh_plan *plan = self->plan;
+  self->steps_before = steps_of(self);
   if (!rlh_learner_iterate(self->learner, error) || !log_iteration(self, error)) {
     return FALSE;
   }
   gboolean periodic = is_due(self, plan->evaluation.every);
   gboolean chooses_best = is_ending(self) && (plan->evaluation.every || *self->judge->best_steps);
   if ((take_request(self, RLH_ASK_EVALUATE) || periodic || chooses_best) &&
-      !evaluate(self, error)) {
+      !(evaluate(self, error) && log_progress(self, error))) {
     return FALSE;
   }
   gboolean saves = take_request(self, RLH_ASK_SAVE);
   gboolean snapshot = plan->run.snapshot_every ? is_due(self, plan->run.snapshot_every) : periodic;
-  if ((saves || snapshot) && !save_snapshot(self, error)) {
+  if (((saves || snapshot) && !save_snapshot(self, error)) || !flush_if_due(self, error)) {
     return FALSE;
   }
   return is_ending(self) || !(saves || seconds_of(self) >= self->next_checkpoint) ||
@@ -177,12 +201,21 @@ static gboolean assemble(run *self, GError **error) {
 }
 
 static gboolean create_folder(run *self, GError **error) {
-  g_autofree char *name = g_path_get_basename(self->request->path);
-  name[strcspn(name, ".")] = '\0';
-  self->folder = rlh_folder_create(self->arena, self->request->out, name[0] ? name : "run", error);
-  return self->folder &&
+  self->folder = rlh_folder_create(self->arena, self->request->out, self->request->path, error);
+  return self->folder && rlh_hooks_fit(self->hooks, self->folder, error) &&
          save_text(self, "config.cfg", rlh_setting_format(self->plan->resolved), error) &&
          save_text(self, "run.json", rlh_record_format(self->plan), error);
+}
+
+/* This also overrules a hook that has stopped the run. */
+static gboolean set_steps(run *self, GError **error) {
+  if ((uint64_t)self->plan->run.steps + self->learner->batch.count <= steps_of(self)) {
+    return rlh_bad_input(error, "--set steps: the run has already taken %" G_GUINT64_FORMAT,
+                         steps_of(self));
+  }
+  self->history->stopped_short_of = 0;
+  take_request(self, RLH_ASK_STOP);
+  return save_text(self, "config.cfg", rlh_setting_format(self->plan->resolved), error);
 }
 
 static gboolean reopen_folder(run *self, GError **error) {
@@ -198,14 +231,11 @@ static gboolean reopen_folder(run *self, GError **error) {
   for (char **path = changes; path && *path; path++) {
     rlh_display_notice(self->display, "%s has changed since the run began.", *path);
   }
-  if (self->request->assignments && self->request->assignments[0]) {
-    if ((uint64_t)self->plan->run.steps + self->learner->batch.count <= steps_of(self)) {
-      return rlh_bad_input(error, "--set steps: the run has already taken %" G_GUINT64_FORMAT,
-                           steps_of(self));
-    }
-    if (!save_text(self, "config.cfg", rlh_setting_format(self->plan->resolved), error)) {
-      return FALSE;
-    }
+  if (self->request->assignments && self->request->assignments[0] && !set_steps(self, error)) {
+    return FALSE;
+  }
+  if (!is_trained(self)) {
+    (void)remove(rlh_text(self->arena, "%s/summary.json", self->folder));
   }
   return record || save_text(self, "run.json", rlh_record_format(self->plan), error);
 }
@@ -218,7 +248,11 @@ static gboolean start(run *self, GError **error) {
   rlh_display_news(self->display, "env   %s\nalgo  %s\nrun   %s", plan->env->module->path,
                    plan->algo.module->path, self->folder);
   if (self->request->resume) {
-    rlh_display_news(self->display, "Resuming from step %" G_GUINT64_FORMAT ".", steps_of(self));
+    rlh_display_news(self->display,
+                     is_trained(self) ? "The run ended at step %" G_GUINT64_FORMAT
+                                        "; to train on, add --set steps=N."
+                                      : "Resuming from step %" G_GUINT64_FORMAT ".",
+                     steps_of(self));
   }
   if (!self->learner->rollout->exact) {
     rlh_display_news(self->display, "This env cannot save its state, so a resumed run starts new "
@@ -226,8 +260,11 @@ static gboolean start(run *self, GError **error) {
   }
   double interval = plan->run.checkpoint_seconds;
   self->next_checkpoint = seconds_of(self) + (isnan(interval) ? 1 : interval);
-  return rlh_hooks_open(self->hooks, self->folder, self->history->start_time, error) &&
-         notify(self, (rlh_event){RLH_ON_START}, error);
+  if (!rlh_hooks_open(self->hooks, self->folder, self->history->start_time, error)) {
+    return FALSE;
+  }
+  rlh_judge_start(self->judge);
+  return notify(self, (rlh_event){RLH_ON_START}, error);
 }
 
 static gboolean summarise(run *self, rlh_run_result *result, GString *text, GError **error) {
@@ -260,10 +297,26 @@ static gboolean carry_out(run *self, rlh_run_result *result, GString *text, GErr
   rlh_display_clear(self->display);
   return save_checkpoint(self, error) &&
          (!is_trained(self) || summarise(self, result, text, error)) &&
-         notify(self, (rlh_event){RLH_ON_END}, error) && rlh_hooks_flush(self->hooks, error);
+         notify(self, (rlh_event){RLH_ON_END}, error) && rlh_hooks_flush(self->hooks, FALSE, error);
+}
+
+static gboolean check_resuming(const rlh_run_request *request, GError **error) {
+  for (const char *const *each = request->assignments; each && *each; each++) {
+    if (!g_str_has_prefix(*each, "steps=")) {
+      return rlh_bad_input(error,
+                           "--set %s: a resumed run can change only its steps; to go on with other "
+                           "settings, start a new run with policy.warm_start",
+                           *each);
+    }
+  }
+  return g_file_test(request->path, G_FILE_TEST_IS_DIR) ||
+         rlh_bad_input(error, "%s is not a run folder", request->path);
 }
 
 const rlh_run_result *rlh_run(rlh_arena *arena, const rlh_run_request *request, GError **error) {
+  if (request->resume && !check_resuming(request, error)) {
+    return NULL;
+  }
   g_autoptr(rlh_arena) own = rlh_arena_new();
   run self = {own, request, .origin = clock_seconds()};
   rlh_run_result *result = rlh_new(arena, rlh_run_result, 1);

@@ -20,7 +20,18 @@ static void *watch(G_GNUC_UNUSED void *unused) {
 }
 
 atomic_int *rlh_signals_watch(void) {
+  /* A closed pipe or a limit on file size must fail the write, and not kill the run. */
+  sigset_t deadly;
+  sigemptyset(&deadly);
+  sigaddset(&deadly, SIGPIPE);
+  sigaddset(&deadly, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &deadly, NULL);
+
   sigemptyset(&watched);
+  struct sigaction hangup;
+  if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) { /* as under nohup */
+    sigaddset(&watched, SIGHUP);
+  }
   sigaddset(&watched, SIGINT);
   sigaddset(&watched, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &watched, NULL);

@@ -1,5 +1,5 @@
-/* SIGINT and SIGTERM. They are blocked in every thread and taken by one of their own, so no handler
- * that a plugin installs can get them. */
+/* SIGINT, SIGTERM and SIGHUP. They are blocked in every thread and taken by one of their own, so no
+ * handler that a plugin installs can get them. */
 #ifndef RLH_RUN_SIGNALS_H
 #define RLH_RUN_SIGNALS_H
 

@@ -2,10 +2,32 @@
 
 #include "base/error.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* The partial file always has the same name, so that killed runs leave no heap of them. */
 gboolean rlh_file_write(const char *path, const void *bytes, gssize length, GError **error) {
+  g_autofree char *partial = g_strconcat(path, RLH_PARTIAL, NULL);
   g_autoptr(GError) cause = NULL;
-  return g_file_set_contents(path, bytes, length, &cause) ||
-         rlh_failure(error, "cannot save %s: %s", path, cause->message);
+  if (g_file_set_contents_full(partial, bytes, length, G_FILE_SET_CONTENTS_NONE, 0666, &cause) &&
+      rename(partial, path) == 0) {
+    return TRUE;
+  }
+  (void)rlh_failure(error, "cannot save %s: %s", path, cause ? cause->message : g_strerror(errno));
+  (void)unlink(partial);
+  return FALSE;
+}
+
+gboolean rlh_file_sync(const char *path, GError **error) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  gboolean synced = (descriptor >= 0 && fsync(descriptor) == 0) ||
+                    rlh_failure(error, "cannot save %s: %s", path, g_strerror(errno));
+  if (descriptor >= 0) {
+    close(descriptor);
+  }
+  return synced;
 }
 
 GBytes *rlh_file_read(const char *path, GError **error) {

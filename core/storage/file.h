@@ -4,9 +4,15 @@
 
 #include <glib.h>
 
-/* After a failure or a crash, `path` holds either its old bytes or all the new ones. A `length` of
+/* What follows a file's name while it is being written. */
+#define RLH_PARTIAL ".partial"
+
+/* After a failure or a kill, `path` holds either its old bytes or all the new ones. A `length` of
  * -1 is that of the text. */
 gboolean rlh_file_write(const char *path, const void *bytes, gssize length, GError **error);
+
+/* Waits until the file would outlast a power cut. */
+gboolean rlh_file_sync(const char *path, GError **error);
 
 /* A failure is bad input. */
 GBytes *rlh_file_read(const char *path, GError **error);

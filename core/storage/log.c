@@ -7,11 +7,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { BUFFER_SIZE = 1 << 16 };
+
 struct rlh_log {
   rlh_arena *arena;
   const char *name;
   const char *path;
   FILE *file;
+  char *buffer;
   uint64_t length;
   int failure; /* the errno of the first write that failed */
 };
@@ -27,6 +30,7 @@ rlh_log *rlh_log_new(rlh_arena *arena, rlh_state *state, const char *name) {
   rlh_log *log = rlh_new(arena, rlh_log, 1);
   log->arena = arena;
   log->name = rlh_text(arena, "%s", name);
+  log->buffer = rlh_allocate(arena, BUFFER_SIZE);
   rlh_state_add(state, &log->length, sizeof log->length, "log.%s", name);
   return rlh_adopt(arena, log, close_log);
 }
@@ -38,6 +42,7 @@ gboolean rlh_log_open(rlh_log *log, const char *folder, GError **error) {
   log->file = fopen(log->path, "abe");
   struct stat status;
   if (log->file && fstat(fileno(log->file), &status) == 0) {
+    (void)setvbuf(log->file, log->buffer, _IOFBF, BUFFER_SIZE);
     /* A file that was deleted or cut carries on from what is left of it. */
     log->length = MIN(log->length, (uint64_t)status.st_size);
     if (ftruncate(fileno(log->file), (off_t)log->length) == 0) {
@@ -62,8 +67,8 @@ void rlh_log_write_cell(rlh_log *log, const char *text) {
 
 uint64_t rlh_log_length(const rlh_log *log) { return log->length; }
 
-gboolean rlh_log_flush(rlh_log *log, GError **error) {
-  if (!log->failure && fflush(log->file) != 0) {
+gboolean rlh_log_flush(rlh_log *log, gboolean durable, GError **error) {
+  if (!log->failure && (fflush(log->file) != 0 || (durable && fdatasync(fileno(log->file)) != 0))) {
     log->failure = errno;
   }
   return !log->failure ||

@@ -17,6 +17,7 @@ gboolean rlh_log_open(rlh_log *log, const char *folder, GError **error);
 void rlh_log_write(rlh_log *log, const void *bytes, size_t count);
 void rlh_log_write_cell(rlh_log *log, const char *text);
 uint64_t rlh_log_length(const rlh_log *log);
-gboolean rlh_log_flush(rlh_log *log, GError **error);
+/* What is `durable` outlasts a power cut. */
+gboolean rlh_log_flush(rlh_log *log, gboolean durable, GError **error);
 
 #endif
