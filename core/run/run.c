@@ -289,7 +289,8 @@ static gboolean carry_out(run *self, rlh_run_result *result, GString *text, GErr
     return FALSE;
   }
   const atomic_int *stop = self->request->stop;
-  while (!is_trained(self) && !(stop && atomic_load(stop))) {
+  uint64_t stop_at = self->request->stop_at ? self->request->stop_at : G_MAXUINT64;
+  while (!is_trained(self) && !(stop && atomic_load(stop)) && steps_of(self) < stop_at) {
     if (!iterate(self, error)) {
       return FALSE;
     }

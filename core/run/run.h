@@ -15,6 +15,7 @@ typedef struct {
   guint threads;   /* 0 for every processor */
   gboolean quiet;
   atomic_int *stop; /* optional: once it is not zero, the run saves a checkpoint and returns */
+  guint64 stop_at;  /* optional: it does the same once it has taken this many steps */
 } rlh_run_request;
 
 typedef struct {

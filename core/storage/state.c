@@ -11,6 +11,7 @@ typedef struct {
   size_t size;
   rlh_transfer *transfer;
   void *context;
+  const size_t *used;
 } entry;
 
 struct rlh_state {
@@ -53,6 +54,10 @@ void rlh_state_transfer(rlh_state *state, rlh_transfer *transfer, void *context)
   last->context = context;
 }
 
+void rlh_state_shorten(rlh_state *state, const size_t *used) {
+  entry_at(state, state->entries->len - 1)->used = used;
+}
+
 static void transfer_all(const rlh_state *state, gboolean saving) {
   for (guint i = 0; i < state->entries->len; i++) {
     const entry *at = entry_at(state, i);
@@ -67,7 +72,7 @@ GBytes *rlh_state_save(const rlh_state *state) {
   g_autofree rlh_tensor *tensors = g_new(rlh_tensor, state->entries->len);
   for (guint i = 0; i < state->entries->len; i++) {
     const entry *at = entry_at(state, i);
-    tensors[i] = (rlh_tensor){at->name, TRUE, 0, at->size, at->bytes};
+    tensors[i] = (rlh_tensor){at->name, TRUE, 0, at->used ? *at->used : at->size, at->bytes};
   }
   return rlh_tensors_encode(format, NULL, tensors, state->entries->len);
 }
@@ -81,7 +86,8 @@ gboolean rlh_state_load(const rlh_state *state, GBytes *bytes, GError **error) {
   rlh_tensor *tensors = rlh_new(arena, rlh_tensor, state->entries->len);
   for (guint i = 0; i < state->entries->len; i++) {
     const entry *at = entry_at(state, i);
-    if (!rlh_tensors_find(file, at->name, &tensors[i]) || tensors[i].columns != at->size) {
+    if (!rlh_tensors_find(file, at->name, &tensors[i]) ||
+        (at->used ? tensors[i].columns > at->size : tensors[i].columns != at->size)) {
       return rlh_bad_input(error,
                            "it has no '%s' of %zu bytes, so the config or a plugin has "
                            "changed since it was saved",

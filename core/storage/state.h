@@ -19,6 +19,9 @@ void *rlh_state_add(rlh_state *state, void *bytes, size_t size, const char *form
 typedef void rlh_transfer(void *context, void *bytes, gboolean saving);
 void rlh_state_transfer(rlh_state *state, rlh_transfer *transfer, void *context);
 
+/* Has checkpoints keep only the first `*used` bytes of the memory last added. */
+void rlh_state_shorten(rlh_state *state, const size_t *used);
+
 GBytes *rlh_state_save(const rlh_state *state);
 
 /* Changes nothing if it fails. */
