@@ -86,19 +86,6 @@ static void evaluate_lane(const rlh_estimator *estimator, const rlh_lane *lane, 
   }
 }
 
-static inline float signal_at(const rlh_estimator *estimator, size_t signal, size_t sample) {
-  const rlh_rollout *rollout = estimator->rollout;
-  if (signal == 0) {
-    return rollout->rewards[sample];
-  }
-  size_t count = rollout->env->spec.costs.count;
-  double total = 0;
-  for (size_t k = 0; k < count; k++) {
-    total += estimator->constraints[signal - 1].weights[k] * rollout->costs[sample * count + k];
-  }
-  return (float)total;
-}
-
 RLH_VECTORISED static void look_back(const rlh_estimator *estimator, const rlh_lane *lane,
                                      size_t signal, float *advantages, float *values) {
   size_t end = lane->first_sample + lane->samples;
@@ -110,7 +97,8 @@ RLH_VECTORISED static void look_back(const rlh_estimator *estimator, const rlh_l
       future = values[next] + estimator->lambda * advantages[next];
     }
     advantages[sample] =
-        signal_at(estimator, signal, sample) + estimator->gamma * future - values[sample];
+        rlh_rollout_signal(estimator->rollout, estimator->constraints, signal, sample) +
+        estimator->gamma * future - values[sample];
   }
   for (size_t sample = lane->first_sample; sample < end; sample++) {
     values[sample] += advantages[sample];

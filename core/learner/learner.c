@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/seed.h"
 #include "learner/totals.h"
+#include "replay/replay.h"
 #include "rollout/normaliser.h"
 
 static rlh_learner *learner_of(const rlh_host *host) { return (rlh_learner *)host; }
@@ -28,14 +29,19 @@ static rlh_net *add_net(rlh_learner *learner, rlh_network *network, const char *
                      rlh_pool_threads(learner->rollout->pool), name);
 }
 
+rlh_net *rlh_learner_add_net(rlh_learner *learner, uint32_t inputs, uint32_t outputs,
+                             const char *name) {
+  const rlh_layout *layout = learner->host.layout;
+  rlh_network *network =
+      rlh_network_new(learner->arena, inputs, layout->hidden, outputs, 0, layout->activation);
+  rlh_network_keep(network, learner->state, name);
+  return add_net(learner, network, name);
+}
+
 static rlh_net *critic(const rlh_host *host, const char *name) {
   rlh_learner *learner = learner_of(host);
   uint32_t signals = 1 + host->constraint_count;
-  rlh_network *network =
-      rlh_network_new(learner->arena, host->spec->observations.count, host->layout->hidden, signals,
-                      0, host->layout->activation);
-  rlh_network_keep(network, learner->state, name);
-  rlh_net *net = add_net(learner, network, name);
+  rlh_net *net = rlh_learner_add_net(learner, host->spec->observations.count, signals, name);
   net->returns = rlh_state_new_array(learner->state, rlh_moments, signals, "%s.returns", name);
   return net;
 }
@@ -55,7 +61,7 @@ static void set_noise(rlh_learner *learner, double progress) {
   }
 }
 
-/* Over the continuous actions; NAN if there are none. */
+/* Over the continuous actions; NAN if there are none, or if it depends on the observation. */
 static double mean_noise(const rlh_policy *policy) {
   double sum = 0;
   double count = 0;
@@ -65,7 +71,7 @@ static double mean_noise(const rlh_policy *policy) {
       count++;
     }
   }
-  return count > 0 ? sum / count : NAN;
+  return count > 0 && policy->head != RLH_HEAD_TANH_GAUSSIAN ? sum / count : NAN;
 }
 
 static const rlh_batch *collect(const rlh_host *host) {
@@ -140,6 +146,7 @@ static void offer_services(rlh_learner *learner) {
   host->estimate = estimate;
   host->shuffle = shuffle;
   host->pass = pass;
+  host->replay = rlh_replay_new;
   start_policy(learner);
 
   learner->passes = rlh_passes_new(learner->arena, learner->state, rollout, host->actor);

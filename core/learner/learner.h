@@ -30,6 +30,11 @@ typedef struct {
 rlh_learner *rlh_learner_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
                              rlh_metrics *metrics, const rlh_plan *plan, GError **error);
 
+/* A network to train, with the policy's hidden layers and random weights, which checkpoints keep.
+ */
+rlh_net *rlh_learner_add_net(rlh_learner *learner, uint32_t inputs, uint32_t outputs,
+                             const char *name);
+
 /* The env steps taken so far. */
 uint64_t rlh_learner_steps(const rlh_learner *learner);
 

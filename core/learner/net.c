@@ -10,8 +10,10 @@ rlh_net *rlh_net_new(rlh_arena *arena, rlh_state *state, rlh_network *network, u
   for (uint32_t i = 0; i < threads; i++) {
     net->workspaces[i] = rlh_workspace_new(arena, network);
   }
-  net->moments = rlh_state_new_array(state, float, 2 * network->size, "%s.moments", name);
-  net->steps = rlh_state_new_array(state, uint64_t, 1, "%s.steps", name);
+  if (state) {
+    net->moments = rlh_state_new_array(state, float, 2 * network->size, "%s.moments", name);
+    net->steps = rlh_state_new_array(state, uint64_t, 1, "%s.steps", name);
+  }
   return net;
 }
 

@@ -13,6 +13,7 @@ struct rlh_net {
   rlh_moments *returns; /* of a critic: the recent returns of each signal */
 };
 
+/* Without `state` it can take no step, and only follows another. */
 rlh_net *rlh_net_new(rlh_arena *arena, rlh_state *state, rlh_network *network, uint32_t threads,
                      const char *name);
 

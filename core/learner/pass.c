@@ -6,14 +6,6 @@
 
 #include <stdatomic.h>
 
-/* A shard costs a pass over the gradient, which two tiles of work make small. */
-enum { SHARD_TILES = 2, USUAL_SHARDS = 16 };
-
-typedef struct {
-  const uint32_t *samples;
-  uint32_t count;
-} shard;
-
 /* A job's sums, with a stretch of each array for each shard. */
 typedef struct {
   _Alignas(64) atomic_uint unfinished;
@@ -31,9 +23,10 @@ struct rlh_passes {
   rlh_bench **benches;
   uint64_t *shuffles;
   GPtrArray *ledgers;
+  rlh_shard *cuts; /* of a part of the batch */
 
   const rlh_job *jobs;
-  shard *shards;
+  const rlh_shard *shards;
   uint32_t shard_count;
   uint32_t samples;
 };
@@ -48,7 +41,7 @@ rlh_passes *rlh_passes_new(rlh_arena *arena, rlh_state *state, const rlh_rollout
       .benches = rlh_new(arena, rlh_bench *, threads),
       .shuffles = rlh_state_new_array(state, uint64_t, 1, "shuffles"),
       .ledgers = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
-      .shards = rlh_new(arena, shard, MAX(USUAL_SHARDS, rollout->layout->blocks)),
+      .cuts = rlh_new(arena, rlh_shard, MAX(RLH_USUAL_SHARDS, rollout->layout->blocks)),
   };
   for (uint32_t thread = 0; thread < threads; thread++) {
     passes->benches[thread] = rlh_bench_new(arena, rollout, actor, thread);
@@ -72,23 +65,22 @@ void rlh_shuffle(rlh_passes *passes) {
   ++*passes->shuffles;
 }
 
-static void cut_shards(rlh_passes *passes, uint64_t part, uint64_t parts) {
+static uint32_t cut_shards(rlh_passes *passes, uint64_t part, uint64_t parts) {
   uint32_t blocks = passes->rollout->layout->blocks;
-  passes->shard_count = 0;
-  passes->samples = 0;
+  uint32_t cuts = 0;
   for (const rlh_lane *lane = passes->rollout->lanes; lane < passes->rollout->lanes + blocks;
        lane++) {
     uint32_t first = part * lane->samples / parts;
     uint32_t count = (part + 1) * lane->samples / parts - first;
     uint32_t tiles = (count + RLH_TILE - 1) / RLH_TILE;
-    uint32_t shards = MAX(1, MIN(tiles / SHARD_TILES, USUAL_SHARDS / blocks));
+    uint32_t shards = MAX(1, MIN(tiles / RLH_SHARD_TILES, RLH_USUAL_SHARDS / blocks));
     for (uint32_t i = 0; i < shards && count > 0; i++) {
       uint32_t begin = i * tiles / shards * RLH_TILE;
       uint32_t end = MIN((i + 1) * tiles / shards * RLH_TILE, count);
-      passes->shards[passes->shard_count++] = (shard){lane->order + first + begin, end - begin};
+      passes->cuts[cuts++] = (rlh_shard){lane->order + first + begin, end - begin};
     }
-    passes->samples += count;
   }
+  return cuts;
 }
 
 /* Memory grows to what a job needs during the first iteration, and is reused from then on. */
@@ -133,6 +125,10 @@ static void finish_job(const rlh_passes *passes, const rlh_job *job, const ledge
   } else if (job->net) {
     rlh_net_step(job->net, book->gradients, 1.0 / passes->samples, job->learning_rate,
                  job->max_norm);
+    if (job->target && job->tau > 0) {
+      rlh_blend(job->target->network->parameters, job->net->network->parameters,
+                job->net->network->size, (float)job->tau);
+    }
   }
 }
 
@@ -152,7 +148,7 @@ static void do_shard(void *context, uint32_t piece, uint32_t thread) {
   bench->public.sums = book->sums + index * book->sum_size;
   memset(bench->public.sums, 0, sizeof(double) * book->sum_size);
 
-  shard share = passes->shards[index];
+  rlh_shard share = passes->shards[index];
   for (uint32_t first = 0; first < share.count; first += RLH_TILE) {
     bench->public.samples = share.samples + first;
     bench->public.count = MIN(RLH_TILE, share.count - first);
@@ -163,12 +159,22 @@ static void do_shard(void *context, uint32_t piece, uint32_t thread) {
   }
 }
 
-void rlh_pass(rlh_passes *passes, uint32_t part, uint32_t parts, const rlh_job *jobs,
-              uint32_t job_count) {
+void rlh_pass_over(rlh_passes *passes, const rlh_shard *shards, uint32_t shard_count,
+                   const rlh_job *jobs, uint32_t job_count) {
   passes->jobs = jobs;
-  cut_shards(passes, part, parts);
+  passes->shards = shards;
+  passes->shard_count = shard_count;
+  passes->samples = 0;
+  for (uint32_t i = 0; i < shard_count; i++) {
+    passes->samples += shards[i].count;
+  }
   for (uint32_t i = 0; i < job_count; i++) {
     open_ledger(passes, i);
   }
   rlh_pool_run(passes->rollout->pool, job_count * passes->shard_count, do_shard, passes);
+}
+
+void rlh_pass(rlh_passes *passes, uint32_t part, uint32_t parts, const rlh_job *jobs,
+              uint32_t job_count) {
+  rlh_pass_over(passes, passes->cuts, cut_shards(passes, part, parts), jobs, job_count);
 }

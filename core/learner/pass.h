@@ -11,6 +11,14 @@
 
 typedef struct rlh_passes rlh_passes;
 
+/* A shard costs a pass over the gradient, which two tiles of work make small. */
+enum { RLH_SHARD_TILES = 2, RLH_USUAL_SHARDS = 16 };
+
+typedef struct {
+  const uint32_t *samples;
+  uint32_t count;
+} rlh_shard;
+
 rlh_passes *rlh_passes_new(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,
                            const rlh_net *actor);
 
@@ -18,5 +26,9 @@ rlh_passes *rlh_passes_new(rlh_arena *arena, rlh_state *state, const rlh_rollout
 void rlh_shuffle(rlh_passes *passes);
 void rlh_pass(rlh_passes *passes, uint32_t part, uint32_t parts, const rlh_job *jobs,
               uint32_t job_count);
+
+/* The same, on shards that the caller has cut. */
+void rlh_pass_over(rlh_passes *passes, const rlh_shard *shards, uint32_t shard_count,
+                   const rlh_job *jobs, uint32_t job_count);
 
 #endif

@@ -38,18 +38,23 @@ RLH_VECTORISED void rlh_activate(rlh_rows layer, size_t count, const float *bias
   }
 }
 
+typedef float lanes __attribute__((vector_size(4 * RLH_LANES), aligned(4), may_alias));
+
 RLH_VECTORISED void rlh_slope_back(rlh_rows layer, size_t count, float *gradients, float *bias_sums,
                                    uint32_t activation) {
-  for (size_t row = 0; row < count; row++) {
-    const float *outputs = layer.values + row * layer.stride;
-    float *values = gradients + row * layer.stride;
-    for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+  for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+    lanes sums = {0};
+    for (size_t row = 0; row < count; row++) {
+      const float *outputs = layer.values + row * layer.stride + column;
+      float *values = gradients + row * layer.stride + column;
 #pragma omp simd
       for (size_t i = 0; i < RLH_LANES; i++) {
-        float value = times_slope(values[column + i], outputs[column + i], activation);
-        values[column + i] = value;
-        bias_sums[column + i] += value;
+        values[i] = times_slope(values[i], outputs[i], activation);
       }
+      sums += *(lanes *)values;
+    }
+    if (bias_sums) {
+      *(lanes *)(bias_sums + column) += sums;
     }
   }
 }
@@ -122,6 +127,13 @@ RLH_VECTORISED void rlh_add(float *sums, const float *terms, size_t count) {
 #pragma omp simd
   for (size_t i = 0; i < count; i++) {
     sums[i] += terms[i];
+  }
+}
+
+RLH_VECTORISED void rlh_blend(float *values, const float *goals, size_t count, float share) {
+#pragma omp simd
+  for (size_t i = 0; i < count; i++) {
+    values[i] = goals[i] + (1 - share) * (values[i] - goals[i]);
   }
 }
 

@@ -15,7 +15,8 @@ typedef struct {
 /* Adds the bias to each row and applies the activation. */
 void rlh_activate(rlh_rows layer, size_t count, const float *bias, uint32_t activation);
 
-/* Multiplies gradients by the activation's slope at `layer`, and adds their rows to `bias_sums`. */
+/* Multiplies gradients by the activation's slope at `layer`, and adds their rows to `bias_sums`
+ * unless that is NULL. */
 void rlh_slope_back(rlh_rows layer, size_t count, float *gradients, float *bias_sums,
                     uint32_t activation);
 
@@ -32,6 +33,8 @@ void rlh_transpose(const float *from, size_t from_stride, float *to, size_t to_s
                    size_t height, size_t width);
 
 void rlh_add(float *sums, const float *terms, size_t count);
+/* Moves `values` the given share of the way to `goals`. */
+void rlh_blend(float *values, const float *goals, size_t count, float share);
 float rlh_sum(const float *values, size_t count);
 double rlh_square_sum(const float *values, size_t count);
 

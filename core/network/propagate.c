@@ -82,7 +82,7 @@ static void through_last(const rlh_workspace *workspace, const float *parameters
   }
 }
 
-const float *rlh_forward(rlh_workspace *workspace, uint32_t rows) {
+float *rlh_forward(rlh_workspace *workspace, uint32_t rows) {
   const rlh_network *network = workspace->network;
   const rlh_rows *levels = workspace->levels;
   workspace->rows = (int)rows;
@@ -118,54 +118,92 @@ float *rlh_tangent(rlh_workspace *workspace, const float *direction) {
   return workspace->output_tangents;
 }
 
-static void back_through_last(rlh_workspace *workspace, const float *output_gradients,
-                              float *gradient) {
+static void to_last_weights(rlh_workspace *workspace, const float *output_gradients,
+                            float *gradient) {
   uint32_t last = workspace->network->hidden_count;
   const rlh_layer *layer = &workspace->network->layers[last];
   int width = (int)workspace->levels[last].width;
   int stride = (int)workspace->levels[last].stride;
-  int outputs = (int)layer->outputs;
-  rlh_shape to_weights = {width, outputs, workspace->rows, stride, RLH_TILE, width, false, true};
-  rlh_multiply(workspace->products[last][TO_WEIGHTS], &to_weights, workspace->levels[last].values,
+  rlh_shape shape = {width, (int)layer->outputs, workspace->rows, stride, RLH_TILE, width, false,
+                     true};
+  rlh_multiply(workspace->products[last][TO_WEIGHTS], &shape, workspace->levels[last].values,
                output_gradients, gradient + layer->weights);
   for (size_t output = 0; output < layer->outputs; output++) {
     gradient[layer->bias + output] +=
         rlh_sum(output_gradients + output * RLH_TILE, workspace->rows);
   }
-  if (last > 0) {
-    rlh_shape to_inputs = {width, workspace->rows, outputs, width, RLH_TILE, stride, true, false};
-    rlh_multiply(workspace->products[last][TO_INPUTS], &to_inputs,
-                 workspace->network->parameters + layer->weights, output_gradients,
-                 workspace->changes[last % 2]);
+}
+
+static void back_through_last(rlh_workspace *workspace, const float *output_gradients) {
+  uint32_t last = workspace->network->hidden_count;
+  const rlh_layer *layer = &workspace->network->layers[last];
+  int width = (int)workspace->levels[last].width;
+  int stride = (int)workspace->levels[last].stride;
+  rlh_shape shape = {width, workspace->rows, (int)layer->outputs, width, RLH_TILE, stride, true,
+                     false};
+  rlh_multiply(workspace->products[last][TO_INPUTS], &shape,
+               workspace->network->parameters + layer->weights, output_gradients,
+               workspace->changes[last % 2]);
+}
+
+static void to_hidden_weights(rlh_workspace *workspace, uint32_t i, rlh_rows changes,
+                              float *gradient) {
+  const rlh_layer *layer = &workspace->network->layers[i];
+  rlh_rows inputs = workspace->levels[i];
+  for (size_t first = 0; first < changes.width; first += RLH_PANEL) {
+    int width = (int)rlh_panel_width(changes.width, first);
+    rlh_shape shape = {width,
+                       (int)layer->inputs,
+                       workspace->rows,
+                       (int)changes.stride,
+                       (int)inputs.stride,
+                       width,
+                       true,
+                       true};
+    rlh_multiply(&workspace->products[i][TO_WEIGHTS][width < RLH_PANEL], &shape,
+                 changes.values + first, inputs.values,
+                 gradient + layer->weights + first * panel_height(workspace, i));
+  }
+}
+
+/* Down to the sums of the first hidden layer, adding to `gradient` on the way unless it is NULL. */
+static void go_back(rlh_workspace *workspace, const float *output_gradients, float *gradient) {
+  const rlh_network *network = workspace->network;
+  if (network->hidden_count > 0) {
+    back_through_last(workspace, output_gradients);
+  }
+  for (uint32_t i = network->hidden_count; i-- > 0;) {
+    const rlh_layer *layer = &network->layers[i];
+    rlh_rows changes = like(workspace->levels[i + 1], workspace->changes[(i + 1) % 2]);
+    rlh_slope_back(workspace->levels[i + 1], workspace->rows, changes.values,
+                   gradient ? gradient + layer->bias : NULL, network->activation);
+    if (gradient) {
+      to_hidden_weights(workspace, i, changes, gradient);
+    }
+    if (i > 0) {
+      times_panels(workspace->products[i][TO_INPUTS], workspace->rows, changes, layer->transposed,
+                   changes.width, layer->outputs,
+                   like(workspace->levels[i], workspace->changes[i % 2]), false);
+    }
   }
 }
 
 void rlh_backward(rlh_workspace *workspace, const float *output_gradients, float *gradient) {
+  to_last_weights(workspace, output_gradients, gradient);
+  go_back(workspace, output_gradients, gradient);
+}
+
+void rlh_backward_to_inputs(rlh_workspace *workspace, const float *output_gradients, uint32_t first,
+                            float *input_gradients) {
   const rlh_network *network = workspace->network;
-  back_through_last(workspace, output_gradients, gradient);
-  for (uint32_t i = network->hidden_count; i-- > 0;) {
-    const rlh_layer *layer = &network->layers[i];
-    rlh_rows inputs = workspace->levels[i];
-    rlh_rows changes = like(workspace->levels[i + 1], workspace->changes[(i + 1) % 2]);
-    rlh_slope_back(workspace->levels[i + 1], workspace->rows, changes.values,
-                   gradient + layer->bias, network->activation);
-    for (size_t first = 0; first < changes.width; first += RLH_PANEL) {
-      int width = (int)rlh_panel_width(changes.width, first);
-      rlh_shape shape = {width,
-                         (int)layer->inputs,
-                         workspace->rows,
-                         (int)changes.stride,
-                         (int)inputs.stride,
-                         width,
-                         true,
-                         true};
-      rlh_multiply(&workspace->products[i][TO_WEIGHTS][width < RLH_PANEL], &shape,
-                   changes.values + first, inputs.values,
-                   gradient + layer->weights + first * panel_height(workspace, i));
+  rlh_rows changes = like(workspace->levels[1], workspace->changes[1]);
+  float *weights = workspace->changes[0]; /* those of one input */
+  go_back(workspace, output_gradients, NULL);
+  for (size_t input = first; input < network->layers[0].inputs; input++) {
+    for (size_t output = 0; output < changes.width; output += RLH_PANEL) {
+      memcpy(weights + output, network->parameters + rlh_network_weight(network, 0, output, input),
+             sizeof(float) * rlh_panel_width(changes.width, output));
     }
-    if (i > 0) {
-      times_panels(workspace->products[i][TO_INPUTS], workspace->rows, changes, layer->transposed,
-                   changes.width, layer->outputs, like(inputs, workspace->changes[i % 2]), false);
-    }
+    rlh_dots(changes, workspace->rows, weights, NULL, input_gradients + (input - first) * RLH_TILE);
   }
 }

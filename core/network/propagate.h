@@ -13,12 +13,18 @@ rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network);
 /* Where to put a row's inputs. Any floats written past them, to a whole vector, must be zero. */
 float *rlh_workspace_input(rlh_workspace *workspace, size_t *stride);
 
-const float *rlh_forward(rlh_workspace *workspace, uint32_t rows);
+/* The caller may change the result. */
+float *rlh_forward(rlh_workspace *workspace, uint32_t rows);
 
 /* After rlh_forward, and as often as wanted: */
 
 /* Adds to `gradient` the sum over the rows of `output_gradients` times the Jacobian. */
 void rlh_backward(rlh_workspace *workspace, const float *output_gradients, float *gradient);
+
+/* Adds each row's `output_gradients` times the Jacobian in the inputs from number `first` on, as
+ * [input - first][RLH_TILE]. The network must have a hidden layer. */
+void rlh_backward_to_inputs(rlh_workspace *workspace, const float *output_gradients, uint32_t first,
+                            float *input_gradients);
 
 /* The Jacobian times `direction`, which is laid out as the parameters are. The caller may change
  * the result. */

@@ -66,7 +66,7 @@ static void suit_problem(const rlh_setting *root, rlh_plan *plan) {
                        : spec->scenarios && spec->fixed_length && spec->max_steps <= LONGEST_PAIRED;
   layout->mirrored = layout->paired && all_continuous(spec->actions);
   layout->learn_noise = !layout->paired && !plan->enforced_count && !(noise && noise->children);
-  if (spec->slow) {
+  if (spec->slow && !spec->batched) {
     layout->envs = 8;
     layout->steps = 128;
   } else if (layout->paired) {
@@ -76,7 +76,9 @@ static void suit_problem(const rlh_setting *root, rlh_plan *plan) {
 
 static void choose_blocks(rlh_layout *layout, const rlh_spec *spec) {
   uint32_t envs = layout->envs;
-  if (layout->blocks == 0) {
+  if (layout->blocks == 0 && spec->batched) {
+    layout->blocks = CLAMP(envs / 8, 2, 8);
+  } else if (layout->blocks == 0) {
     layout->blocks = spec->slow ? 8 : CLAMP(envs / 16, CLAMP(envs / 2, 1, 2), 8);
   }
   layout->blocks = MIN(layout->blocks, layout->paired ? (envs + 1) / 2 : envs);
@@ -96,6 +98,15 @@ static gboolean check_layout(const rlh_setting *root, const rlh_plan *plan, GErr
   if (layout->hidden.count > RLH_MAX_HIDDEN) {
     return rlh_bad_input(error, "%s: there are %u hidden layers, and the limit is %d",
                          place_of(root, "policy.hidden"), layout->hidden.count, RLH_MAX_HIDDEN);
+  }
+  const rlh_channel *misfit = rlh_head_misfit(layout->head, plan->env->spec.actions);
+  if (misfit) {
+    return rlh_bad_input(error,
+                         "%s: this algorithm needs every action to be %s, and '%s' is not; "
+                         "ppo takes any",
+                         place_of(root, "algo"),
+                         layout->head == RLH_HEAD_GREEDY ? "discrete" : "continuous and bounded",
+                         misfit->name);
   }
   if (layout->mirrored && !(layout->paired && all_continuous(plan->env->spec.actions))) {
     return rlh_bad_input(error, "%s: mirrored noise needs paired envs and continuous actions",
@@ -117,6 +128,12 @@ static gboolean read_warm_policy(rlh_arena *arena, const rlh_setting *root, rlh_
   if (!plan->warm_policy) {
     g_prefix_error(error, "%s: ", place_of(root, "policy.warm_start"));
     return FALSE;
+  }
+  if (plan->warm_policy->head != layout->head) {
+    static const char *const heads[] = {RLH_HEADS};
+    return rlh_bad_input(error, "%s: %s has a %s head, and this algorithm trains a %s one",
+                         place_of(root, "policy.warm_start"), layout->warm_start,
+                         heads[plan->warm_policy->head], heads[layout->head]);
   }
   const rlh_network *network = plan->warm_policy->network;
   int32_t *widths = rlh_new(arena, int32_t, network->hidden_count);

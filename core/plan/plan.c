@@ -18,9 +18,7 @@ rlh_host rlh_plan_problem(const rlh_plan *plan) {
 }
 
 rlh_policy *rlh_plan_policy(rlh_arena *arena, const rlh_plan *plan) {
-  const rlh_spec *spec = &plan->env->spec;
-  return rlh_policy_new(arena, spec->observations, spec->actions, plan->layout.hidden,
-                        plan->layout.activation);
+  return rlh_policy_for(arena, &plan->env->spec, &plan->layout);
 }
 
 static rlh_setting *text_setting(rlh_arena *arena, const char *name, const char *text,

@@ -2,22 +2,48 @@
 
 #include "base/vector.h"
 
-rlh_policy *rlh_policy_new(rlh_arena *arena, rlh_channels observations, rlh_channels actions,
-                           rlh_ints hidden, uint32_t activation) {
+const rlh_channel *rlh_head_misfit(uint32_t head, rlh_channels actions) {
+  for (uint32_t a = 0; head != RLH_HEAD_PLAIN && a < actions.count; a++) {
+    const rlh_channel *action = &actions.items[a];
+    if (head == RLH_HEAD_GREEDY ? !action->choices
+                                : action->choices || !isfinite(action->high - action->low)) {
+      return action;
+    }
+  }
+  return NULL;
+}
+
+uint32_t rlh_policy_outputs(uint32_t head, rlh_channels actions) {
+  return rlh_head_outputs(actions) * (head == RLH_HEAD_TANH_GAUSSIAN ? 2 : 1);
+}
+
+rlh_policy *rlh_policy_for(rlh_arena *arena, const rlh_spec *spec, const rlh_layout *layout) {
+  uint32_t inputs = spec->observations.count;
   rlh_policy *policy = rlh_new(arena, rlh_policy, 1);
   *policy = (rlh_policy){
-      .observations = observations,
-      .actions = actions,
-      .shift = rlh_new(arena, float, rlh_padded(observations.count)),
-      .scale = rlh_new(arena, float, rlh_padded(observations.count)),
+      .observations = spec->observations,
+      .actions = spec->actions,
+      .shift = rlh_new(arena, float, rlh_padded(inputs)),
+      .scale = rlh_new(arena, float, rlh_padded(inputs)),
       .clip = 10,
-      .network = rlh_network_new(arena, observations.count, hidden, rlh_head_outputs(actions),
-                                 actions.count, activation),
+      .network = rlh_network_new(arena, inputs, layout->hidden,
+                                 rlh_policy_outputs(layout->head, spec->actions),
+                                 spec->actions.count, layout->activation),
+      .head = layout->head,
+      .frame_stack = spec->frame_stack,
+      .action_repeat = spec->action_repeat,
   };
-  for (uint32_t i = 0; i < observations.count; i++) {
+  for (uint32_t i = 0; i < inputs; i++) {
     policy->scale[i] = 1;
   }
   return policy;
+}
+
+rlh_policy *rlh_policy_new(rlh_arena *arena, rlh_channels observations, rlh_channels actions,
+                           rlh_ints hidden, uint32_t activation) {
+  rlh_spec spec = {
+      .observations = observations, .actions = actions, .frame_stack = 1, .action_repeat = 1};
+  return rlh_policy_for(arena, &spec, &(rlh_layout){.hidden = hidden, .activation = activation});
 }
 
 void rlh_policy_copy(rlh_policy *to, const rlh_policy *from) {
@@ -88,19 +114,34 @@ static void choose(const rlh_policy *policy, uint32_t a, const float *outputs, s
   }
 }
 
+/* Draws of -1 and 1 are the bounds. An action that lacks one is not scaled. */
+static inline float set_point_of(const rlh_channel *action, float draw) {
+  gboolean bounded = isfinite(action->high - action->low);
+  float half = bounded ? (action->high - action->low) / 2 : 1;
+  float middle = bounded ? action->low + half : rlh_action_clip(action, 0);
+  return rlh_action_clip(action, middle + half * draw);
+}
+
+float rlh_action_of(const rlh_channel *action, float draw) {
+  return action->choices ? draw : set_point_of(action, draw);
+}
+
 static void set_point(const rlh_policy *policy, uint32_t a, const float *outputs, size_t output,
                       rlh_acting acting, uint32_t rows) {
   rlh_channel action = policy->actions.items[a];
   float deviation = acting.noise ? expf(rlh_policy_log_deviations(policy)[a]) : 0;
-  /* Draws of -1 and 1 are the bounds. An action that lacks one is not scaled. */
-  gboolean bounded = isfinite(action.high - action.low);
-  float half = bounded ? (action.high - action.low) / 2 : 1;
-  float middle = bounded ? action.low + half : rlh_action_clip(&action, 0);
   for (size_t row = 0; row < rows; row++) {
-    float draw = outputs[output * RLH_TILE + row] +
-                 (acting.noise ? deviation * acting.noise[row][output] : 0);
-    acting.actions[row * policy->actions.count + a] =
-        rlh_action_clip(&action, middle + half * draw);
+    float mean = outputs[output * RLH_TILE + row];
+    float noise = acting.noise ? acting.noise[row][output] : 0;
+    float draw = 0;
+    if (policy->head == RLH_HEAD_TANH_GAUSSIAN) {
+      float log_deviation = outputs[(policy->actions.count + output) * RLH_TILE + row];
+      draw = tanhf(mean + noise * expf(CLAMP(log_deviation, RLH_LEAST_LOG_DEVIATION,
+                                             RLH_MOST_LOG_DEVIATION)));
+    } else {
+      draw = (policy->head == RLH_HEAD_TANH ? tanhf(mean) : mean) + deviation * noise;
+    }
+    acting.actions[row * policy->actions.count + a] = set_point_of(&action, draw);
     if (acting.draws) {
       acting.draws[row * policy->actions.count + a] = draw;
     }
@@ -111,6 +152,7 @@ const float *rlh_policy_act(const rlh_policy *policy, rlh_workspace *workspace, 
                             uint32_t rows) {
   rlh_policy_load(policy, workspace, acting.observations, NULL, rows);
   const float *outputs = rlh_forward(workspace, rows);
+  acting.noise = policy->head == RLH_HEAD_GREEDY ? NULL : acting.noise;
   size_t output = 0;
   for (uint32_t a = 0; a < policy->actions.count; a++) {
     (policy->actions.items[a].choices ? choose : set_point)(policy, a, outputs, output, acting,

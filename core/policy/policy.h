@@ -16,11 +16,27 @@ typedef struct {
   float *scale;
   float clip;
   rlh_network *network;
+  uint32_t head;
+  uint32_t frame_stack; /* these two are of the env that it was made for */
+  uint32_t action_repeat;
 } rlh_policy;
 
+#define RLH_HEADS "plain", "tanh", "tanh-gaussian", "greedy"
+
+/* The range to which a tanh-gaussian head clips its log-deviations. */
+enum { RLH_LEAST_LOG_DEVIATION = -20, RLH_MOST_LOG_DEVIATION = 2 };
+
+/* The first action that a head cannot serve, or NULL. */
+const rlh_channel *rlh_head_misfit(uint32_t head, rlh_channels actions);
+
 /* A policy with zero weights and a normaliser that only clips. It borrows the channels. */
+rlh_policy *rlh_policy_for(rlh_arena *arena, const rlh_spec *spec, const rlh_layout *layout);
+/* The same with a plain head, for an env without wrappers. */
 rlh_policy *rlh_policy_new(rlh_arena *arena, rlh_channels observations, rlh_channels actions,
                            rlh_ints hidden, uint32_t activation);
+
+/* How many outputs the network of such a policy has. */
+uint32_t rlh_policy_outputs(uint32_t head, rlh_channels actions);
 
 /* Between policies of one shape. */
 void rlh_policy_copy(rlh_policy *to, const rlh_policy *from);
@@ -51,6 +67,9 @@ typedef struct {
 /* Acts in at most RLH_TILE envs. Returns the network's outputs. */
 const float *rlh_policy_act(const rlh_policy *policy, rlh_workspace *workspace, rlh_acting acting,
                             uint32_t rows);
+
+/* The legal action, in the env's units, that a draw stands for. */
+float rlh_action_of(const rlh_channel *action, float draw);
 
 /* The nearest legal value. */
 float rlh_action_clip(const rlh_channel *action, float value);

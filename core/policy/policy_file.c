@@ -7,6 +7,7 @@
 
 static const rlh_format format = {"policy", 1};
 static const char *const activations[] = {[RLH_RELU] = "relu", [RLH_TANH] = "tanh"};
+static const char *const heads[] = {RLH_HEADS};
 
 /* A tensor of the file, and where each of its values lives in a policy. */
 typedef struct {
@@ -65,6 +66,11 @@ GBytes *rlh_policy_encode(const rlh_policy *policy) {
   g_autoptr(rlh_arena) arena = rlh_arena_new();
   g_autoptr(JsonObject) metadata = json_object_new();
   json_object_set_string_member(metadata, "activation", activations[policy->network->activation]);
+  json_object_set_string_member(metadata, "head", heads[policy->head]);
+  json_object_set_string_member(metadata, "frame_stack",
+                                rlh_text(arena, "%u", policy->frame_stack));
+  json_object_set_string_member(metadata, "action_repeat",
+                                rlh_text(arena, "%u", policy->action_repeat));
   set_channels(metadata, "observations", policy->observations);
   set_channels(metadata, "actions", policy->actions);
 
@@ -111,15 +117,32 @@ static rlh_channels get_channels(rlh_arena *arena, JsonObject *metadata, const c
   return (rlh_channels){count, items};
 }
 
+static gboolean get_word(JsonObject *metadata, const char *key, const char *const *words,
+                         uint32_t count, uint32_t *index) {
+  for (*index = 0; *index < count; ++*index) {
+    if (g_strcmp0(rlh_json_text(metadata, key), words[*index]) == 0) {
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean get_count(JsonObject *metadata, const char *key, uint32_t *count) {
+  const char *text = rlh_json_text(metadata, key);
+  guint64 value = 0;
+  gboolean good = text && g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT32, &value, NULL);
+  *count = value;
+  return good;
+}
+
 /* A policy of the file's shape, which is checked against the file's size before it is allocated. */
 static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
-  rlh_channels observations = get_channels(arena, file->metadata, "observations");
-  rlh_channels actions = get_channels(arena, file->metadata, "actions");
-  const char *activation = rlh_json_text(file->metadata, "activation");
-  uint32_t kind = g_strcmp0(activation, activations[RLH_TANH]) == 0 ? RLH_TANH : RLH_RELU;
+  JsonObject *metadata = file->metadata;
+  rlh_spec spec = {.observations = get_channels(arena, metadata, "observations"),
+                   .actions = get_channels(arena, metadata, "actions")};
   int32_t widths[RLH_MAX_HIDDEN + 1];
   uint32_t layers = 0;
-  size_t inputs = observations.count;
+  size_t inputs = spec.observations.count;
   rlh_tensor weights;
   while (layers <= RLH_MAX_HIDDEN &&
          rlh_tensors_find(file, rlh_text(arena, "layer%u.weight", layers), &weights) &&
@@ -127,11 +150,15 @@ static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
     inputs = weights.rows;
     widths[layers++] = (int32_t)inputs;
   }
-  if (!observations.count || !actions.count || layers == 0 || inputs != rlh_head_outputs(actions) ||
-      g_strcmp0(activation, activations[kind]) != 0) {
-    return NULL;
-  }
-  return rlh_policy_new(arena, observations, actions, (rlh_ints){layers - 1, widths}, kind);
+  rlh_layout layout = {.hidden = {layers - 1, widths}};
+  gboolean whole = spec.observations.count && spec.actions.count && layers > 0 &&
+                   get_word(metadata, "activation", activations, G_N_ELEMENTS(activations),
+                            &layout.activation) &&
+                   get_word(metadata, "head", heads, G_N_ELEMENTS(heads), &layout.head) &&
+                   get_count(metadata, "frame_stack", &spec.frame_stack) &&
+                   get_count(metadata, "action_repeat", &spec.action_repeat) &&
+                   inputs == rlh_policy_outputs(layout.head, spec.actions);
+  return whole ? rlh_policy_for(arena, &spec, &layout) : NULL;
 }
 
 static gboolean fill(rlh_arena *arena, rlh_policy *policy, const rlh_tensor_file *file,
@@ -160,14 +187,15 @@ static gboolean fill(rlh_arena *arena, rlh_policy *policy, const rlh_tensor_file
     actions[a].high = bounds[policy->actions.count + a];
   }
   rlh_network_changed(policy->network);
-  return TRUE;
+  const rlh_channel *misfit = rlh_head_misfit(policy->head, policy->actions);
+  return !misfit || rlh_bad_input(error, "its head cannot serve the action '%s'", misfit->name);
 }
 
 rlh_policy *rlh_policy_decode(rlh_arena *arena, GBytes *bytes, GError **error) {
   const rlh_tensor_file *file = rlh_tensors_decode(arena, format, bytes, error);
   rlh_policy *policy = file ? empty_policy(arena, file) : NULL;
   if (file && !policy) {
-    (void)rlh_bad_input(error, "its channels, activation and layers do not make a network");
+    (void)rlh_bad_input(error, "its channels, activation, head and layers do not make a network");
   }
   return policy && fill(arena, policy, file, error) ? policy : NULL;
 }
@@ -187,7 +215,8 @@ rlh_policy *rlh_policy_open(rlh_arena *arena, const char *path, const rlh_spec *
   rlh_policy *policy = rlh_policy_decode(arena, bytes, error);
   if (!policy ||
       (spec &&
-       !(rlh_channels_match(policy->observations, spec->observations, "observation", "it", error) &&
+       !(rlh_wrappers_match(policy->frame_stack, policy->action_repeat, spec, error) &&
+         rlh_channels_match(policy->observations, spec->observations, "observation", "it", error) &&
          rlh_channels_match(policy->actions, spec->actions, "action", "it", error)))) {
     g_prefix_error(error, "cannot use the policy %s: ", path);
     return NULL;

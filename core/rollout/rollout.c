@@ -4,6 +4,8 @@
 #include "base/vector.h"
 #include "rollout/normaliser.h"
 
+#include <stdatomic.h>
+
 /* Unused rows after each block's samples, which keep two threads off one cache line. */
 enum { GAP = 64 };
 
@@ -50,7 +52,7 @@ rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
                              uint64_t seed, GError **error) {
   const rlh_spec *spec = &env->spec;
   rlh_rollout *rollout = rlh_new(arena, rlh_rollout, 1);
-  *rollout = (rlh_rollout){env, layout, seed, pool, policy};
+  *rollout = (rlh_rollout){env, layout, seed, pool, policy, .failed_lane = G_MAXUINT32};
   if (!add_lanes(arena, state, rollout, error)) {
     return NULL;
   }
@@ -65,6 +67,7 @@ rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
   rollout->in_step = rlh_new(arena, uint8_t, rows);
   rollout->outputs = rlh_new(arena, float, rows *rlh_head_outputs(spec->actions));
   rollout->log_deviations = rlh_new(arena, float, spec->actions.count);
+  rollout->silence = rlh_new(arena, float, rlh_head_outputs(spec->actions));
   rollout->episodes = episode_list(arena);
   rollout->count = rlh_state_new_array(state, uint64_t, 1, "rollout.count");
   rollout->seen = rlh_state_new_array(state, rlh_moments, spec->observations.count, "rollout.seen");
@@ -113,7 +116,7 @@ static void draw_noise(const rlh_rollout *rollout, rlh_lane *lane, uint64_t chun
 /* `time` counts an env's steps over the whole run, and `sample` is the first env's. */
 static void act(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time, size_t sample) {
   const rlh_policy *policy = rollout->policy;
-  size_t outputs = policy->network->layers[policy->network->hidden_count].outputs;
+  size_t outputs = rlh_head_outputs(policy->actions);
   if (lane->noise_chunk != time / RLH_NOISE_STEPS + 1) {
     draw_noise(rollout, lane, time / RLH_NOISE_STEPS);
   }
@@ -122,7 +125,9 @@ static void act(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time, size_
     const float *noise[RLH_TILE];
     for (size_t row = 0; row < rows; row++) {
       noise[row] =
-          lane->noise + ((first + row) * RLH_NOISE_STEPS + time % RLH_NOISE_STEPS) * outputs;
+          rlh_is_probe(rollout, lane->block->first + first + row)
+              ? rollout->silence
+              : lane->noise + ((first + row) * RLH_NOISE_STEPS + time % RLH_NOISE_STEPS) * outputs;
     }
     rlh_acting acting = {lane->block->copies.observations + first * policy->observations.count,
                          noise, lane->block->actions + first * policy->actions.count,
@@ -133,6 +138,25 @@ static void act(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time, size_
         rollout->outputs[(sample + first + row) * outputs + output] =
             computed[output * RLH_TILE + row];
       }
+    }
+  }
+}
+
+static void act_at_random(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time,
+                          size_t sample) {
+  rlh_channels actions = rollout->policy->actions;
+  for (size_t copy = 0; copy < lane->envs; copy++) {
+    uint32_t env = lane->block->first + copy;
+    rlh_rng rng = rlh_stream(rollout->seed, RLH_SEED_NOISE, env, 1 + time);
+    if (rlh_uniform(&rng, 0, 1) >= rollout->randomness ||
+        (rollout->randomness < 1 && rlh_is_probe(rollout, env))) {
+      continue;
+    }
+    for (size_t a = 0; a < actions.count; a++) {
+      uint32_t choices = actions.items[a].choices;
+      float draw = choices ? (float)rlh_below(&rng, choices) : rlh_uniform(&rng, -1, 1);
+      rollout->draws[(sample + copy) * actions.count + a] = draw;
+      lane->block->actions[copy * actions.count + a] = rlh_action_of(&actions.items[a], draw);
     }
   }
 }
@@ -150,7 +174,11 @@ static gboolean take_step(const rlh_rollout *rollout, rlh_lane *lane, uint32_t s
     rollout->in_step[sample + copy] = block->episodes[copy] == block->episodes[copy + 1] &&
                                       block->lengths[copy] == block->lengths[copy + 1];
   }
-  act(rollout, lane, *rollout->count * rollout->layout->steps + step, sample);
+  uint64_t time = *rollout->count * rollout->layout->steps + step;
+  act(rollout, lane, time, sample);
+  if (rollout->randomness > 0) {
+    act_at_random(rollout, lane, time, sample);
+  }
   if (!rlh_block_step(block, 0, envs, &lane->error)) {
     return FALSE;
   }
@@ -194,9 +222,7 @@ static void score_draws(const rlh_rollout *rollout, rlh_lane *lane) {
   }
 }
 
-static void collect_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
-  const rlh_rollout *rollout = context;
-  rlh_lane *lane = &rollout->lanes[piece];
+static void run_lane(const rlh_rollout *rollout, rlh_lane *lane) {
   /* An env that could not be saved goes on, after a resume, with its next episode. */
   for (uint32_t copy = 0; !rollout->begun && copy < lane->envs; copy++) {
     if (!begin_episode(rollout, lane, copy, lane->block->episodes[copy] + (*rollout->count > 0))) {
@@ -212,10 +238,24 @@ static void collect_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t t
   for (uint32_t i = 0; i < lane->samples; i++) {
     lane->order[i] = lane->first_sample + i;
   }
-  score_draws(rollout, lane);
+  if (rollout->policy->head == RLH_HEAD_PLAIN) {
+    score_draws(rollout, lane);
+  }
   size_t width = rollout->env->spec.observations.count;
   rlh_normaliser_measure(rollout->observations + lane->first_sample * width, lane->samples, width,
                          lane->seen);
+}
+
+/* The lowest lane's failure is the one reported, so higher ones need not wait for a hung env. */
+static void collect_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
+  rlh_rollout *rollout = context;
+  uint32_t failed = atomic_load(&rollout->failed_lane);
+  if (piece < failed) {
+    run_lane(rollout, &rollout->lanes[piece]);
+  }
+  while (rollout->lanes[piece].error && piece < failed &&
+         !atomic_compare_exchange_weak(&rollout->failed_lane, &failed, piece)) {
+  }
 }
 
 gboolean rlh_rollout_collect(rlh_rollout *rollout, GError **error) {

@@ -37,8 +37,14 @@ typedef struct {
   rlh_pool *pool;
   rlh_policy *policy;
   rlh_lane *lanes;
-  gboolean exact; /* the envs can save their state */
-  gboolean begun; /* the envs are in episodes */
+  gboolean exact;               /* the envs can save their state */
+  gboolean begun;               /* the envs are in episodes */
+  _Atomic uint32_t failed_lane; /* the lowest, if any */
+
+  /* For a replay. */
+  float randomness; /* the share of steps on which the action is uniformly random */
+  gboolean probing; /* unless all are, odd-numbered envs take the deterministic action */
+  float *silence;   /* their noise */
 
   /* The batch, as rlh_batch describes it. */
   uint32_t capacity; /* rows, some of them unused */
@@ -64,6 +70,25 @@ rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
                              uint64_t seed, GError **error);
 
 gboolean rlh_rollout_collect(rlh_rollout *rollout, GError **error);
+
+/* A sample's reward, or its weighted cost for the constraint before number `signal`. */
+static inline float rlh_rollout_signal(const rlh_rollout *rollout,
+                                       const rlh_constraint *constraints, size_t signal,
+                                       size_t sample) {
+  if (signal == 0) {
+    return rollout->rewards[sample];
+  }
+  size_t count = rollout->env->spec.costs.count;
+  double total = 0;
+  for (size_t k = 0; k < count; k++) {
+    total += constraints[signal - 1].weights[k] * rollout->costs[sample * count + k];
+  }
+  return (float)total;
+}
+
+static inline gboolean rlh_is_probe(const rlh_rollout *rollout, uint32_t env) {
+  return rollout->probing && env % 2 == 1;
+}
 
 /* Copies rows of a batch array into columns, as a tile has them: to[column][RLH_TILE]. */
 void rlh_gather(const float *from, size_t columns, const uint32_t *samples, uint32_t rows,

@@ -15,6 +15,15 @@
 
 enum { RLH_RELU, RLH_TANH };
 
+/* What the outputs of the policy's network stand for. A draw is an action scaled so that -1 and 1
+ * are its bounds. All heads but the first are for algorithms with a replay. */
+enum {
+  RLH_HEAD_PLAIN,         /* a Gaussian's mean for a continuous draw, and logits for a choice */
+  RLH_HEAD_TANH,          /* a draw is the tanh of an output, plus noise */
+  RLH_HEAD_TANH_GAUSSIAN, /* it is the tanh of a Gaussian: all the means, then the log-deviations */
+  RLH_HEAD_GREEDY         /* the value of each choice, of which the highest is taken */
+};
+
 /* A config's `rollout` and `policy` groups, which `rlhost describe` explains. */
 typedef struct rlh_layout {
   uint32_t envs;
@@ -28,10 +37,13 @@ typedef struct rlh_layout {
   uint32_t learn_noise;
   uint32_t normalise;
   const char *warm_start;
+  uint32_t head;
 } rlh_layout;
 
 /* The problem and the host's services. It lasts as long as the algorithm. */
 typedef struct rlh_host rlh_host;
+typedef struct rlh_replay rlh_replay;
+typedef struct rlh_replay_shape rlh_replay_shape;
 struct rlh_host {
   uint32_t size;
   uint32_t constraint_count; /* the enforced ones only */
@@ -74,6 +86,10 @@ struct rlh_host {
    * that another steps. */
   void (*pass)(const rlh_host *host, uint32_t part, uint32_t parts, const rlh_job *jobs,
                uint32_t job_count);
+
+  /* For the `create` of an off-policy algorithm: the services of rlhost/replay.h. On NULL, `error`
+   * says why. */
+  const rlh_replay *(*replay)(const rlh_host *host, const rlh_replay_shape *shape);
 };
 
 typedef struct rlh_algo {

@@ -63,7 +63,11 @@ typedef struct rlh_job {
 
   uint32_t mean_count;
   double *means; /* receives the means over the samples of what the loss adds to `sums` */
-  uint64_t reserved[4];
+
+  /* After an Adam step, this copy of the network moves the share `tau` of the way towards it. */
+  rlh_net *target;
+  double tau;
+  uint64_t reserved[2];
 } rlh_job;
 
 /* How many equal parts of a batch come nearest to minibatches of `size` samples. */

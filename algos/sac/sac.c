@@ -1,0 +1,111 @@
+/* Soft actor-critic with a learned temperature (Haarnoja et al. 2018), and a multiplier for each
+ * constraint. The entropy bonus counts as reward. */
+#include <rlhost/kit/twins.h>
+
+typedef struct {
+  double value;
+  double squares; /* the recent mean square of its gradient */
+} temperature;
+
+typedef struct {
+  rlh_off_policy base;
+  double tau;
+  double temperature;
+  double target_entropy;
+  rlh_multipliers multipliers;
+
+  rlh_net *actor;
+  rlh_twins critics;
+  temperature *alpha;
+  double *alpha_metric;
+  double *entropy;
+} sac;
+
+static const rlh_param params[] = {
+    RLH_OFF_POLICY_PARAMS(sac),
+    RLH_FLOAT(sac, tau, 0.005, 0, 1, "how far the target critics move in each update"),
+    RLH_FLOAT(sac, temperature, 0.1, 0, 1e3, "the first weight of entropy, in typical rewards"),
+    RLH_FLOAT(sac, target_entropy, -1, -20, 0.69, "for each action; the temperature follows it"),
+    RLH_MULTIPLIER_PARAMS(sac),
+    {0}};
+
+static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
+  rlh_off_policy_suggest(&((sac *)data)->base, host, layout, RLH_HEAD_TANH_GAUSSIAN);
+}
+
+static int create(void *data, const rlh_host *host) {
+  sac *self = data;
+  if (rlh_off_policy_create(&self->base, host) != RLH_OK) {
+    return RLH_FAILED;
+  }
+  self->actor = host->actor;
+  rlh_twins_create(&self->critics, &self->base, 2);
+  self->alpha = host->state(host, "temperature", sizeof(temperature));
+  self->alpha->value = self->temperature;
+  self->alpha_metric = host->metric(host, "temperature", "");
+  self->entropy = host->metric(host, "entropy", "");
+  rlh_multipliers_create(&self->multipliers, host);
+  return RLH_OK;
+}
+
+/* y = r + gamma (min Q'(s', a') - alpha log pi(a' | s')), where a' is drawn from pi. */
+static void soft_targets(const void *context, rlh_tile *tile) {
+  const sac *self = context;
+  const rlh_replay *replay = self->base.replay;
+  const rlh_moves *next = replay->act(replay, tile, self->actor, RLH_NEXT);
+  const rlh_transitions *steps = rlh_twins_aim(&self->critics, tile, next->draws);
+  float alpha = (float)self->alpha->value;
+  for (uint32_t i = 0; i < tile->count; i++) {
+    steps->targets[i] -= steps->discounts[i] * alpha * next->log_probabilities[i];
+  }
+}
+
+/* The loss is alpha log pi(a | s) - min Q(s, a), where a is drawn from pi. */
+static void actor_loss(const void *context, rlh_tile *tile) {
+  const sac *self = context;
+  const rlh_replay *replay = self->base.replay;
+  const rlh_moves *moves = replay->act(replay, tile, self->actor, RLH_NOW);
+  rlh_twins_advise(&self->critics, tile, 2, moves->draws);
+  replay->act_backward(replay, tile, (float)self->alpha->value, 0);
+  float sum = 0;
+  for (uint32_t i = 0; i < tile->count; i++) {
+    sum += moves->log_probabilities[i];
+  }
+  tile->sums[0] -= sum;
+}
+
+/* Adam without momentum on log alpha, whose gradient is the entropy less its target. */
+static void adjust_temperature(sac *self, const rlh_host *host) {
+  temperature *alpha = self->alpha;
+  double gradient = *self->entropy - self->target_entropy * host->spec->actions.count;
+  double recency = fmax(1e-3, 1 / (double)self->base.done->updates);
+  alpha->squares += recency * (gradient * gradient - alpha->squares);
+  alpha->value *= exp(-self->base.rate * gradient / (sqrt(alpha->squares) + 1e-8));
+  *self->alpha_metric = alpha->value;
+}
+
+static int iterate(void *data, const rlh_host *host) {
+  sac *self = data;
+  rlh_off_policy *base = &self->base;
+  if (rlh_off_policy_collect(base, host, &self->multipliers, 0) != RLH_OK) {
+    return RLH_FAILED;
+  }
+  const rlh_job aim = {soft_targets, self};
+  const rlh_job improve = {actor_loss,
+                           self,
+                           self->actor,
+                           base->rate,
+                           base->max_grad_norm,
+                           .mean_count = 1,
+                           .means = self->entropy};
+  while (rlh_off_policy_next(base)) {
+    base->replay->pass(base->replay, &aim, 1);
+    rlh_twins_learn(&self->critics, self->tau);
+    base->replay->pass(base->replay, &improve, 1);
+    adjust_temperature(self, host);
+  }
+  return RLH_OK;
+}
+
+RLH_ALGO(sac, .name = "sac", .help = "Soft actor-critic", .suggest = suggest, .create = create,
+         .iterate = iterate);

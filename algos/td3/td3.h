@@ -1,0 +1,97 @@
+/* Deterministic policy gradients, with a multiplier for each constraint: TD3 (Fujimoto, van Hoof
+ * and Meger 2018), and DDPG (Lillicrap et al. 2016), which lacks its three remedies. */
+#ifndef RLH_TD3_H
+#define RLH_TD3_H
+
+#include <rlhost/kit/twins.h>
+
+typedef struct {
+  rlh_off_policy base;
+  double tau;
+  float bound_penalty;
+  rlh_multipliers multipliers;
+
+  /* The remedies, which are off at zero. */
+  uint32_t twin;
+  int32_t policy_delay;
+  float target_noise;
+  float target_noise_clip;
+
+  uint32_t actions;
+  rlh_net *actor;
+  rlh_net *target_actor;
+  rlh_twins critics;
+} td3;
+
+#define SHARED_PARAMS                                                                              \
+  RLH_OFF_POLICY_PARAMS(td3),                                                                      \
+      RLH_FLOAT(td3, tau, 0.005, 0, 1, "how far the targets move in each update of the actor"),    \
+      RLH_FLOAT(td3, bound_penalty, 0.01, 0, 100, "pulls an action back from tanh's flat ends"),   \
+      RLH_MULTIPLIER_PARAMS(td3)
+
+static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
+  rlh_off_policy_suggest(&((td3 *)data)->base, host, layout, RLH_HEAD_TANH);
+  layout->noise = (rlh_schedule){0.3, 0.1, RLH_GEOMETRIC};
+}
+
+static int create(void *data, const rlh_host *host) {
+  td3 *self = data;
+  if (rlh_off_policy_create(&self->base, host) != RLH_OK) {
+    return RLH_FAILED;
+  }
+  self->actions = host->spec->actions.count;
+  self->actor = host->actor;
+  self->target_actor = self->base.replay->target(self->base.replay, host->actor, "target_policy");
+  rlh_twins_create(&self->critics, &self->base, self->twin ? 2 : 1);
+  rlh_multipliers_create(&self->multipliers, host);
+  return RLH_OK;
+}
+
+static float clip(float value, float bound) {
+  value = value < bound ? value : bound;
+  return value > -bound ? value : -bound;
+}
+
+/* y = r + gamma min Q'(s', pi'(s') + clipped noise). */
+static void smoothed_targets(const void *context, rlh_tile *tile) {
+  const td3 *self = context;
+  const rlh_replay *replay = self->base.replay;
+  const rlh_moves *next = replay->act(replay, tile, self->target_actor, RLH_NEXT);
+  for (size_t i = 0; i < (size_t)self->actions * RLH_TILE; i++) {
+    float noise = clip(self->target_noise * next->noise[i], self->target_noise_clip);
+    next->draws[i] = clip(next->draws[i] + noise, 1);
+  }
+  rlh_twins_aim(&self->critics, tile, next->draws);
+}
+
+/* The loss is -Q1(s, pi(s)). */
+static void actor_loss(const void *context, rlh_tile *tile) {
+  const td3 *self = context;
+  const rlh_replay *replay = self->base.replay;
+  rlh_twins_advise(&self->critics, tile, 1, replay->act(replay, tile, self->actor, RLH_NOW)->draws);
+  replay->act_backward(replay, tile, 0, self->bound_penalty);
+}
+
+static int iterate(void *data, const rlh_host *host) {
+  td3 *self = data;
+  rlh_off_policy *base = &self->base;
+  if (rlh_off_policy_collect(base, host, &self->multipliers, 0) != RLH_OK) {
+    return RLH_FAILED;
+  }
+  const rlh_job aim = {smoothed_targets, self};
+  const rlh_job improve = {actor_loss,          self,
+                           self->actor,         base->rate,
+                           base->max_grad_norm, .target = self->target_actor,
+                           .tau = self->tau};
+  while (rlh_off_policy_next(base)) {
+    int waits = self->policy_delay && base->done->updates % self->policy_delay;
+    base->replay->pass(base->replay, &aim, 1);
+    rlh_twins_learn(&self->critics, waits ? 0 : self->tau);
+    if (!waits) {
+      base->replay->pass(base->replay, &improve, 1);
+    }
+  }
+  return RLH_OK;
+}
+
+#endif

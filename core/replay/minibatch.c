@@ -1,0 +1,118 @@
+#include "replay/minibatch.h"
+
+#include "base/seed.h"
+
+static void add_slice(rlh_arena *arena, rlh_minibatch *minibatch, uint32_t count) {
+  const rlh_spec *spec = minibatch->spec;
+  size_t signals = minibatch->ring->signal_count;
+  minibatch->slices[minibatch->slice_count++] = (rlh_slice){
+      {rlh_new(arena, float, (size_t)spec->actions.count *RLH_TILE),
+       rlh_new(arena, float, signals *RLH_TILE), rlh_new(arena, float, RLH_TILE),
+       rlh_new(arena, float, signals *RLH_TILE)},
+      count,
+      {rlh_observations_new(arena, count, spec->observations),
+       rlh_observations_new(arena, count, spec->observations)},
+  };
+}
+
+rlh_minibatch *rlh_minibatch_new(rlh_arena *arena, rlh_state *state, const rlh_ring *ring,
+                                 const rlh_spec *spec, rlh_replay_shape shape, uint64_t seed) {
+  size_t size = shape.minibatch;
+  size_t shards =
+      size <= RLH_TILE ? 1 : CLAMP(size / RLH_TILE / RLH_SHARD_TILES, 2, RLH_USUAL_SHARDS);
+  size_t most_slices = size / RLH_TILE + shards;
+  rlh_minibatch *minibatch = rlh_new(arena, rlh_minibatch, 1);
+  *minibatch = (rlh_minibatch){
+      ring,
+      shape,
+      spec,
+      seed,
+      .turn = rlh_state_new_array(state, uint64_t, 1, "replay.turn"),
+      .shifts = rlh_new(arena, float, ring->signal_count),
+      .scales = rlh_new(arena, float, ring->signal_count),
+      .slices = rlh_new(arena, rlh_slice, most_slices),
+      .shard_count = shards,
+  };
+  uint32_t *samples = rlh_new(arena, uint32_t, most_slices * RLH_TILE);
+  for (size_t i = 0; i < most_slices * RLH_TILE; i++) {
+    samples[i] = i;
+  }
+  for (size_t i = 0; i < shards; i++) {
+    uint32_t count = (i + 1) * size / shards - i * size / shards;
+    minibatch->shards[i] = (rlh_shard){samples + (size_t)minibatch->slice_count * RLH_TILE, count};
+    for (uint32_t first = 0; first < count; first += RLH_TILE) {
+      add_slice(arena, minibatch, MIN(RLH_TILE, count - first));
+    }
+  }
+  return minibatch;
+}
+
+/* A transition stops early at the end of its episode, and at its env's latest step. */
+static void follow(const rlh_minibatch *minibatch, rlh_slice *slice, size_t row, uint64_t number,
+                   const float *record) {
+  const rlh_ring *ring = minibatch->ring;
+  size_t width = minibatch->spec->observations.count;
+  float *draws = (float *)slice->transitions.draws + row;
+  float *returns = (float *)slice->transitions.returns + row;
+  for (size_t a = 0; a < minibatch->spec->actions.count; a++) {
+    draws[a * RLH_TILE] = record[ring->record.draws + a];
+  }
+  memcpy(slice->observations[RLH_NOW] + row * width, record + ring->record.observations,
+         sizeof(float) * width);
+  float discount = 1;
+  for (uint32_t step = 1;; step++) {
+    for (size_t s = 0; s < ring->signal_count; s++) {
+      float signal =
+          (record[ring->record.signals + s] - minibatch->shifts[s]) * minibatch->scales[s];
+      returns[s * RLH_TILE] = (step > 1 ? returns[s * RLH_TILE] : 0) + discount * signal;
+    }
+    discount *= (float)minibatch->shape.gamma;
+    number += ring->envs;
+    if (step == minibatch->shape.n_step || record[0] != RLH_CONTINUE || number >= *ring->count) {
+      break;
+    }
+    record = rlh_ring_at(ring, number);
+  }
+  ((float *)slice->transitions.discounts)[row] = record[0] == RLH_TERMINATED ? 0 : discount;
+  memcpy(slice->observations[RLH_NEXT] + row * width, record + ring->record.next_observations,
+         sizeof(float) * width);
+}
+
+static void draw_slice(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
+  const rlh_minibatch *minibatch = context;
+  const rlh_ring *ring = minibatch->ring;
+  rlh_slice *slice = &minibatch->slices[piece];
+  rlh_rng rng = rlh_stream(minibatch->seed, RLH_SEED_SHUFFLE, piece, *minibatch->turn);
+  size_t count = slice->count;
+  uint64_t numbers[RLH_TILE];
+  const float *records[RLH_TILE];
+  for (size_t row = 0; row < count; row++) {
+    numbers[row] = *ring->count - 1 - rlh_below(&rng, rlh_ring_held(ring));
+    records[row] = rlh_ring_at(ring, numbers[row]);
+    __builtin_prefetch(records[row]);
+    __builtin_prefetch(records[row] + ring->record.size - 1);
+  }
+  for (size_t row = 0; row < count; row++) {
+    follow(minibatch, slice, row, numbers[row], records[row]);
+  }
+  slice->noise_keys[RLH_NOW] = rlh_bits(&rng);
+  slice->noise_keys[RLH_NEXT] = rlh_bits(&rng);
+}
+
+/* Shifting a signal would change what is best, unless the actions cannot change an episode's
+ * length. A signal that has always been zero stays so. */
+static void fit_scales(rlh_minibatch *minibatch) {
+  for (uint32_t s = 0; s < minibatch->ring->signal_count; s++) {
+    rlh_moments seen = minibatch->ring->seen[s];
+    double shift = minibatch->spec->fixed_length ? seen.mean : 0;
+    float scale = (float)(1 / sqrt(seen.variance + (seen.mean - shift) * (seen.mean - shift)));
+    minibatch->shifts[s] = (float)shift;
+    minibatch->scales[s] = isfinite(scale) ? scale : 0;
+  }
+}
+
+void rlh_minibatch_draw(rlh_minibatch *minibatch, rlh_pool *pool) {
+  fit_scales(minibatch);
+  rlh_pool_run(pool, minibatch->slice_count, draw_slice, minibatch);
+  ++*minibatch->turn;
+}

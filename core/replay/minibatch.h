@@ -1,0 +1,37 @@
+/* Transitions drawn from a ring, cut into shards and tiles by their number alone. */
+#ifndef RLH_REPLAY_MINIBATCH_H
+#define RLH_REPLAY_MINIBATCH_H
+
+#include "learner/pass.h"
+#include "replay/ring.h"
+
+#include <rlhost/replay.h>
+
+/* One tile's. Its samples are numbered from RLH_TILE times its own number. */
+typedef struct {
+  _Alignas(64) rlh_transitions transitions;
+  uint32_t count;
+  float *observations[2]; /* these two are by RLH_NOW and RLH_NEXT */
+  uint64_t noise_keys[2];
+} rlh_slice;
+
+typedef struct {
+  const rlh_ring *ring;
+  rlh_replay_shape shape;
+  const rlh_spec *spec;
+  uint64_t seed;
+  uint64_t *turn; /* kept by checkpoints */
+  float *shifts;  /* a signal is drawn as (signal - shift) * scale */
+  float *scales;
+  uint32_t slice_count;
+  rlh_slice *slices;
+  uint32_t shard_count;
+  rlh_shard shards[RLH_USUAL_SHARDS];
+} rlh_minibatch;
+
+rlh_minibatch *rlh_minibatch_new(rlh_arena *arena, rlh_state *state, const rlh_ring *ring,
+                                 const rlh_spec *spec, rlh_replay_shape shape, uint64_t seed);
+
+void rlh_minibatch_draw(rlh_minibatch *minibatch, rlh_pool *pool);
+
+#endif

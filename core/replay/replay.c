@@ -1,0 +1,205 @@
+#include "replay/replay.h"
+
+#include "base/vector.h"
+#include "learner/learner.h"
+#include "learner/tile.h"
+#include "replay/minibatch.h"
+#include "replay/squash.h"
+
+/* The most steps of an env that a constraint's total is estimated from. */
+enum { LONGEST_WINDOW = 2048 };
+
+/* One thread's. */
+typedef struct {
+  rlh_squash *squash;
+  rlh_moves moves;
+} desk;
+
+typedef struct {
+  rlh_replay public;
+  rlh_learner *learner;
+  rlh_ring *ring;
+  rlh_minibatch *minibatch;
+  desk *desks;
+} service;
+
+static const service *service_of(const rlh_replay *replay) { return (const service *)replay; }
+static uint32_t thread_of(const rlh_tile *tile) { return ((const rlh_bench *)tile)->thread; }
+
+/* Copies the hidden layers, and makes each of the first `count` outputs the sum over s of output
+ * `s * count` further on, times weights[s]. */
+static void mix_outputs(rlh_network *to, const rlh_network *from, size_t count,
+                        const float *weights, size_t weight_count) {
+  const rlh_layer *mixed = &to->layers[to->hidden_count];
+  const rlh_layer *parts = &from->layers[from->hidden_count];
+  size_t size = count * rlh_padded(mixed->inputs);
+  memcpy(to->parameters, from->parameters, sizeof(float) * mixed->weights);
+  memset(to->parameters + mixed->weights, 0, sizeof(float) * (to->extras - mixed->weights));
+  for (size_t s = 0; s < weight_count; s++) {
+    for (size_t i = 0; i < size; i++) {
+      to->parameters[mixed->weights + i] +=
+          weights[s] * from->parameters[parts->weights + s * size + i];
+    }
+    for (size_t i = 0; i < count; i++) {
+      to->parameters[mixed->bias + i] += weights[s] * from->parameters[parts->bias + s * count + i];
+    }
+  }
+  rlh_network_changed(to);
+}
+
+static void fold(const rlh_replay *replay, const rlh_net *net, const float *weights) {
+  const service *self = service_of(replay);
+  const rlh_policy *policy = self->learner->policy;
+  mix_outputs(policy->network, net->network, rlh_head_outputs(policy->actions), weights,
+              self->ring->signal_count);
+}
+
+static rlh_net *critic(const rlh_replay *replay, const char *name) {
+  const service *self = service_of(replay);
+  const rlh_policy *policy = self->learner->policy;
+  uint32_t inputs = policy->observations.count;
+  uint32_t signals = self->ring->signal_count;
+  if (policy->head != RLH_HEAD_GREEDY) {
+    return rlh_learner_add_net(self->learner, inputs + policy->actions.count, signals, name);
+  }
+  uint32_t choices = rlh_head_outputs(policy->actions);
+  rlh_net *net = rlh_learner_add_net(self->learner, inputs, signals * choices, name);
+  mix_outputs(net->network, policy->network, choices, &(float){1}, 1);
+  return net;
+}
+
+static rlh_net *target(const rlh_replay *replay, const rlh_net *net, const char *name) {
+  const rlh_learner *learner = service_of(replay)->learner;
+  const rlh_network *original = net->network;
+  rlh_network *network =
+      rlh_network_new(learner->arena, original->layers[0].inputs, learner->host.layout->hidden,
+                      original->layers[original->hidden_count].outputs,
+                      original->size - original->extras, original->activation);
+  rlh_network_set(network, original->parameters);
+  rlh_network_keep(network, learner->state, name);
+  return rlh_net_new(learner->arena, NULL, network, rlh_pool_threads(learner->rollout->pool), name);
+}
+
+/* A rollout may be a single step. A window of one episode's length holds each part of an episode
+ * once, wherever it starts. */
+static void estimate_totals(const service *self) {
+  rlh_learner *learner = self->learner;
+  double length = learner->batch.episode_length;
+  double window = MAX(MIN(round(length), LONGEST_WINDOW), learner->host.layout->steps);
+  for (uint32_t i = 0; !isnan(length) && i < learner->host.constraint_count; i++) {
+    *learner->total_metrics[i] = learner->totals[i] =
+        length * rlh_ring_recent(self->ring, 1 + i, (uint64_t)window, learner->rollout->probing);
+  }
+}
+
+static const rlh_batch *collect(const rlh_replay *replay, double randomness) {
+  const service *self = service_of(replay);
+  rlh_learner *learner = self->learner;
+  if (!learner->rollout->begun) {
+    rlh_ring_cut(self->ring); /* an env that could not be saved starts a new episode */
+  }
+  learner->rollout->randomness = (float)randomness;
+  const rlh_batch *batch = learner->host.collect(&learner->host);
+  if (batch) {
+    rlh_ring_add(self->ring, learner->rollout);
+    estimate_totals(self);
+  }
+  return batch;
+}
+
+static void sample(const rlh_replay *replay) {
+  rlh_minibatch_draw(service_of(replay)->minibatch, service_of(replay)->learner->rollout->pool);
+}
+
+static void pass(const rlh_replay *replay, const rlh_job *jobs, uint32_t job_count) {
+  const service *self = service_of(replay);
+  rlh_pass_over(self->learner->passes, self->minibatch->shards, self->minibatch->shard_count, jobs,
+                job_count);
+}
+
+static const rlh_slice *slice_of(const rlh_replay *replay, const rlh_tile *tile) {
+  return &service_of(replay)->minibatch->slices[tile->samples[0] / RLH_TILE];
+}
+
+static const rlh_transitions *transitions(const rlh_replay *replay, const rlh_tile *tile) {
+  return &slice_of(replay, tile)->transitions;
+}
+
+static float *value(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net, uint32_t when,
+                    const float *draws) {
+  const rlh_policy *policy = service_of(replay)->learner->policy;
+  rlh_workspace *workspace = net->workspaces[thread_of(tile)];
+  rlh_policy_load(policy, workspace, slice_of(replay, tile)->observations[when], NULL, tile->count);
+  size_t stride = 0;
+  float *inputs = rlh_workspace_input(workspace, &stride) + policy->observations.count;
+  for (size_t a = 0; draws && a < policy->actions.count; a++) {
+    for (size_t row = 0; row < tile->count; row++) {
+      inputs[row * stride + a] = draws[a * RLH_TILE + row];
+    }
+  }
+  return rlh_forward(workspace, tile->count);
+}
+
+static void value_backward(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net,
+                           const float *derivatives) {
+  const service *self = service_of(replay);
+  rlh_backward_to_inputs(net->workspaces[thread_of(tile)], derivatives,
+                         self->learner->policy->observations.count,
+                         self->desks[thread_of(tile)].squash->by_draw);
+}
+
+static const rlh_moves *act(const rlh_replay *replay, rlh_tile *tile, const rlh_net *actor,
+                            uint32_t when) {
+  const service *self = service_of(replay);
+  const desk *own = &self->desks[thread_of(tile)];
+  rlh_channels actions = self->learner->policy->actions;
+  for (size_t chunk = 0; chunk < RLH_TILE / RLH_NOISE_STEPS; chunk++) {
+    rlh_head_noise(actions, slice_of(replay, tile)->noise_keys[when], chunk,
+                   own->squash->noise + chunk * RLH_NOISE_STEPS * actions.count);
+  }
+  own->squash->outputs = value(replay, tile, actor, when, NULL);
+  rlh_squash_forward(own->squash);
+  memset(own->squash->by_draw, 0, sizeof(float) * actions.count * RLH_TILE);
+  return &own->moves;
+}
+
+static void act_backward(const rlh_replay *replay, rlh_tile *tile, float log_probability,
+                         float excess) {
+  const rlh_squash *squash = service_of(replay)->desks[thread_of(tile)].squash;
+  rlh_squash_backward(squash, log_probability, excess);
+  tile->backward(tile, 0, squash->by_output);
+}
+
+const rlh_replay *rlh_replay_new(const rlh_host *host, const rlh_replay_shape *shape) {
+  rlh_learner *learner = (rlh_learner *)host;
+  rlh_arena *arena = learner->arena;
+  const rlh_layout *layout = host->layout;
+  if (layout->head == RLH_HEAD_PLAIN || !shape->capacity || !shape->minibatch || !shape->n_step) {
+    rlh_fail(host->error, "a replay needs a tanh or greedy head, and sizes above 0");
+    return NULL;
+  }
+  if (layout->head != RLH_HEAD_GREEDY && layout->hidden.count == 0) {
+    rlh_fail(host->error, "a critic of continuous actions needs a layer in policy.hidden");
+    return NULL;
+  }
+  rlh_ring *ring = rlh_ring_new(arena, learner->state, host, shape->capacity);
+  if (!ring) {
+    return NULL;
+  }
+  uint32_t threads = rlh_pool_threads(learner->rollout->pool);
+  service *self = rlh_new(arena, service, 1);
+  *self = (service){
+      {critic, target, collect, sample, pass, fold, transitions, value, value_backward, act,
+       act_backward},
+      learner,
+      ring,
+      rlh_minibatch_new(arena, learner->state, ring, host->spec, *shape, learner->plan->run.seed),
+      rlh_new(arena, desk, threads),
+  };
+  for (uint32_t thread = 0; thread < threads; thread++) {
+    rlh_squash *squash = rlh_squash_new(arena, layout->head, host->spec->actions.count);
+    self->desks[thread] = (desk){squash, {squash->draws, squash->noise, squash->log_probabilities}};
+  }
+  learner->rollout->probing = host->constraint_count > 0 && layout->envs > 1;
+  return &self->public;
+}

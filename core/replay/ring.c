@@ -1,0 +1,92 @@
+#include "replay/ring.h"
+
+#include <unistd.h>
+
+rlh_ring *rlh_ring_new(rlh_arena *arena, rlh_state *state, const rlh_host *host,
+                       uint64_t capacity) {
+  uint32_t envs = host->layout->envs;
+  rlh_record record = {.signals = 1};
+  record.draws = record.signals + 1 + host->constraint_count;
+  record.observations = record.draws + host->spec->actions.count;
+  record.next_observations = record.observations + host->spec->observations.count;
+  record.size = record.next_observations + host->spec->observations.count;
+  capacity = (capacity + envs - 1) / envs * envs;
+
+  /* Saving a checkpoint takes as much again. */
+  size_t bytes = capacity * record.size * sizeof(float);
+  double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  if ((double)bytes > memory / 2) {
+    rlh_fail(host->error,
+             "a replay of %" G_GUINT64_FORMAT " steps takes %.1f GB, and the limit is half of the "
+             "%.1f GB of memory; lower `capacity`",
+             capacity, (double)bytes / 1e9, memory / 1e9);
+    return NULL;
+  }
+  rlh_ring *ring = rlh_new(arena, rlh_ring, 1);
+  *ring = (rlh_ring){envs, 1 + host->constraint_count, host->constraints, record, capacity};
+  ring->used_bytes = rlh_state_new_array(state, size_t, 1, "replay.used");
+  ring->count = rlh_state_new_array(state, uint64_t, 1, "replay.count");
+  ring->seen = rlh_state_new_array(state, rlh_moments, ring->signal_count, "replay.seen");
+  ring->records = rlh_state_add(state, NULL, bytes, "replay.records");
+  rlh_state_shorten(state, ring->used_bytes);
+  return ring;
+}
+
+/* `next` is the sample of the env's next step, or 0 if the rollout ends here. */
+static void add_sample(rlh_ring *ring, const rlh_rollout *rollout, size_t sample, size_t next) {
+  const rlh_spec *spec = &rollout->env->spec;
+  size_t width = spec->observations.count;
+  float *record = rlh_ring_at(ring, (*ring->count)++);
+  record[0] = rollout->endings[sample];
+  for (size_t s = 0; s < ring->signal_count; s++) {
+    float signal = rlh_rollout_signal(rollout, ring->constraints, s, sample);
+    record[ring->record.signals + s] = signal;
+    ring->seen[s] = rlh_moments_merge(ring->seen[s], (rlh_moments){1, signal, 0});
+  }
+  for (size_t a = 0; a < spec->actions.count; a++) {
+    float draw = rollout->draws[sample * spec->actions.count + a];
+    record[ring->record.draws + a] = spec->actions.items[a].choices ? draw : CLAMP(draw, -1, 1);
+  }
+  memcpy(record + ring->record.observations, rollout->observations + sample * width,
+         sizeof(float) * width);
+  memcpy(record + ring->record.next_observations,
+         next && rollout->endings[sample] != RLH_TRUNCATED
+             ? rollout->observations + next * width
+             : rollout->final_observations + sample * width,
+         sizeof(float) * width);
+}
+
+void rlh_ring_add(rlh_ring *ring, const rlh_rollout *rollout) {
+  const rlh_layout *layout = rollout->layout;
+  for (size_t step = 0; step < layout->steps; step++) {
+    for (const rlh_lane *lane = rollout->lanes; lane < rollout->lanes + layout->blocks; lane++) {
+      for (size_t copy = 0; copy < lane->envs; copy++) {
+        size_t sample = lane->first_sample + step * lane->envs + copy;
+        add_sample(ring, rollout, sample, step + 1 < layout->steps ? sample + lane->envs : 0);
+      }
+    }
+  }
+  *ring->used_bytes = rlh_ring_held(ring) * ring->record.size * sizeof(float);
+}
+
+void rlh_ring_cut(rlh_ring *ring) {
+  for (uint64_t back = 1; back <= MIN(ring->envs, *ring->count); back++) {
+    float *ending = rlh_ring_at(ring, *ring->count - back);
+    *ending = *ending == RLH_CONTINUE ? RLH_TRUNCATED : *ending;
+  }
+}
+
+double rlh_ring_recent(const rlh_ring *ring, uint32_t signal, uint64_t steps, gboolean probing) {
+  steps = MIN(steps, rlh_ring_held(ring) / ring->envs);
+  uint64_t first = (*ring->count - steps * ring->envs) % ring->capacity;
+  double sum = 0;
+  for (uint64_t step = 0; step < steps; step++) {
+    const float *values = ring->records + first * ring->record.size + ring->record.signals + signal;
+    for (size_t env = probing; env < ring->envs; env += 1 + probing) {
+      sum += values[env * ring->record.size];
+    }
+    first = first + ring->envs < ring->capacity ? first + ring->envs : 0;
+  }
+  uint64_t count = steps * (probing ? ring->envs / 2 : ring->envs);
+  return sum / (double)count;
+}
