@@ -49,14 +49,22 @@ rlh_passes *rlh_passes_new(rlh_arena *arena, rlh_state *state, const rlh_rollout
   return passes;
 }
 
+/* How many samples stay together: two where every env has a partner. */
+static uint32_t unit_of(const rlh_layout *layout) {
+  return layout->paired && layout->envs % 2 == 0 ? 2 : 1;
+}
+
 static void shuffle_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
   const rlh_passes *passes = context;
   const rlh_lane *lane = &passes->rollout->lanes[piece];
   rlh_rng rng = rlh_stream(passes->rollout->seed, RLH_SEED_SHUFFLE, piece, *passes->shuffles);
-  for (uint32_t i = 0; i < lane->samples; i++) {
-    uint32_t other = rlh_below(&rng, i + 1);
-    lane->order[i] = lane->order[other];
-    lane->order[other] = lane->first_sample + i;
+  uint32_t unit = unit_of(passes->rollout->layout);
+  for (uint32_t i = 0, units = 1; i < lane->samples; i += unit, units++) {
+    uint32_t other = rlh_below(&rng, units) * unit;
+    for (uint32_t j = 0; j < unit; j++) {
+      lane->order[i + j] = lane->order[other + j];
+      lane->order[other + j] = lane->first_sample + i + j;
+    }
   }
 }
 
@@ -70,8 +78,9 @@ static uint32_t cut_shards(rlh_passes *passes, uint64_t part, uint64_t parts) {
   uint32_t cuts = 0;
   for (const rlh_lane *lane = passes->rollout->lanes; lane < passes->rollout->lanes + blocks;
        lane++) {
-    uint32_t first = part * lane->samples / parts;
-    uint32_t count = (part + 1) * lane->samples / parts - first;
+    uint32_t unit = unit_of(passes->rollout->layout);
+    uint32_t first = part * (lane->samples / unit) / parts * unit;
+    uint32_t count = (part + 1) * (lane->samples / unit) / parts * unit - first;
     uint32_t tiles = (count + RLH_TILE - 1) / RLH_TILE;
     uint32_t shards = MAX(1, MIN(tiles / RLH_SHARD_TILES, RLH_USUAL_SHARDS / blocks));
     for (uint32_t i = 0; i < shards && count > 0; i++) {

@@ -156,6 +156,9 @@ static gboolean read_warm_policy(rlh_arena *arena, const rlh_setting *root, rlh_
 gboolean rlh_layout_read(rlh_arena *arena, const rlh_setting *root, rlh_plan *plan,
                          GError **error) {
   suit_problem(root, plan);
+  if (!read_groups(arena, root, &plan->layout, error)) {
+    return FALSE;
+  }
   const rlh_algo *algo = (const rlh_algo *)plan->algo.module->plugin;
   if (algo->suggest) {
     rlh_host problem = rlh_plan_problem(plan);

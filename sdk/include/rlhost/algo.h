@@ -96,9 +96,9 @@ typedef struct rlh_algo {
   rlh_header header;
   const char *name;
   const char *help;
-  /* [main] Optional. Suits the defaults of the parameters and of the layout to the problem, before
-   * the config is applied, but for `paired`. Only the host's fields above `layout`, and
-   * `total_steps`, are set. */
+  /* [main] Optional. Suits the defaults of the parameters and of the layout to the problem. The
+   * layout holds what the config gives, which is applied again afterwards. Only the host's fields
+   * down to `total_steps` are set. */
   void (*suggest)(void *self, const rlh_host *host, rlh_layout *layout);
   /* [main] Fails, saying why, if the algorithm cannot serve this config. */
   int (*create)(void *self, const rlh_host *host);

@@ -2,7 +2,8 @@
  * on each, from any thread, and adds up the gradients and statistics in a fixed order.
  *
  * Arrays of a tile have RLH_TILE entries, of which the first `count` matter. Those with one for
- * each output of a network are [output][RLH_TILE].
+ * each output of a network are [output][RLH_TILE]. Where envs are paired, and even in number,
+ * entries 2i and 2i + 1 are the same step of two partners.
  */
 #ifndef RLHOST_PASS_H
 #define RLHOST_PASS_H
