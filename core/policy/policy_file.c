@@ -215,7 +215,8 @@ rlh_policy *rlh_policy_open(rlh_arena *arena, const char *path, const rlh_spec *
   rlh_policy *policy = rlh_policy_decode(arena, bytes, error);
   if (!policy ||
       (spec &&
-       !(rlh_wrappers_match(policy->frame_stack, policy->action_repeat, spec, error) &&
+       !((!spec->frame_stack ||
+          rlh_wrappers_match(policy->frame_stack, policy->action_repeat, spec, error)) &&
          rlh_channels_match(policy->observations, spec->observations, "observation", "it", error) &&
          rlh_channels_match(policy->actions, spec->actions, "action", "it", error)))) {
     g_prefix_error(error, "cannot use the policy %s: ", path);
