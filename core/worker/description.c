@@ -47,5 +47,6 @@ gboolean rlh_description_read(rlh_arena *arena, const GString *text, rlh_spec *s
   spec->costs = read_channels(arena, description, "costs");
   spec->infos = read_channels(arena, description, "infos");
   spec->max_steps = whole_number(description, "max_steps");
+  spec->masked = whole_number(description, "masked") != 0;
   return TRUE;
 }

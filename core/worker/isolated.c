@@ -31,6 +31,9 @@ void rlh_serve_isolated(const void *context, int socket, void *memory) {
   rlh_worker_request request;
   while (recv(socket, &request, sizeof request, MSG_WAITALL) == sizeof request) {
     int status = perform(plugin, env->model, &shared, request.task);
+    if (status == RLH_OK && request.mask_size) {
+      plugin->mask(env->model, shared.copies.states, memset(shared.masks, 1, shared.mask_size));
+    }
     created |= status == RLH_OK;
     (void)fflush(stdout);
     rlh_worker_answer(socket, status == RLH_OK ? NULL : error.message);

@@ -1,5 +1,7 @@
 #include "worker/protocol.h"
 
+#include "env/mask.h"
+
 #include <sys/socket.h>
 
 /* Each array starts on a cache line. */
@@ -10,7 +12,7 @@ static void *take(char *memory, size_t *size, size_t bytes) {
 }
 
 rlh_shared rlh_shared_view(void *memory, const rlh_spec *spec, uint32_t count, size_t state_size) {
-  rlh_shared view = {.copies = {.count = count, .spec = spec}};
+  rlh_shared view = {.mask_size = rlh_mask_size(spec), .copies = {.count = count, .spec = spec}};
   size_t column = count * sizeof(float);
   view.current = take(memory, &view.size, sizeof(uint32_t));
   view.copies.rngs = take(memory, &view.size, count * sizeof(rlh_rng));
@@ -21,6 +23,7 @@ rlh_shared rlh_shared_view(void *memory, const rlh_spec *spec, uint32_t count, s
   view.copies.costs = take(memory, &view.size, column * spec->costs.count);
   view.copies.infos = take(memory, &view.size, column * spec->infos.count);
   view.copies.endings = take(memory, &view.size, count);
+  view.masks = take(memory, &view.size, (size_t)count * view.mask_size);
   view.copies.states = take(memory, &view.size, count * state_size);
   return view;
 }

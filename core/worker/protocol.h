@@ -18,7 +18,9 @@ typedef struct {
   uint32_t task;
   uint32_t first;
   uint32_t count;
-  uint32_t costs; /* in a reset or a step: how many the description had after the trial */
+  /* In a reset or a step, what the trial found: the number of costs, and the bytes of a mask. */
+  uint32_t costs;
+  uint32_t mask_size;
 } rlh_worker_request;
 
 /* `size` bytes follow: the answer, or the cause of a failure. */
@@ -40,6 +42,8 @@ typedef struct {
   volatile uint32_t *current; /* the copy that the worker is busy with */
   uint32_t *scenarios;
   float *actions;
+  uint8_t *masks;
+  uint32_t mask_size;
   rlh_copies copies;
 } rlh_shared;
 

@@ -108,7 +108,8 @@ static int send_part(const rlh_copies *part, uint32_t task) {
     self->shared.scenarios[first + i] = handles[i].scenario;
   }
   rlh_process_ask(self->process,
-                  (rlh_worker_request){task, first, part->count, part->spec->costs.count});
+                  (rlh_worker_request){task, first, part->count, part->spec->costs.count,
+                                       self->shared.mask_size});
   return RLH_OK;
 }
 
@@ -160,6 +161,12 @@ static int reset(G_GNUC_UNUSED const void *model, rlh_copies *copies) {
 
 static int step(G_GNUC_UNUSED const void *model, rlh_copies *copies) {
   return exchange(copies, RLH_WORKER_STEP);
+}
+
+static void mask(G_GNUC_UNUSED const void *model, const void *state, uint8_t *allowed) {
+  const handle *copy = state;
+  const rlh_shared *shared = &copy->worker->shared;
+  memcpy(allowed, shared->masks + (size_t)copy->index * shared->mask_size, shared->mask_size);
 }
 
 static void draw_shared_state(const void *model, const void *state, const rlh_canvas *canvas) {
@@ -220,6 +227,7 @@ gboolean rlh_remote_attach(rlh_arena *arena, rlh_simulator *env, rlh_program pro
   proxy->choose = choose;
   proxy->reset = reset;
   proxy->step = step;
+  proxy->mask = env->own_spec.masked ? mask : NULL;
   /* A foreign simulator's handles mean nothing in this process. */
   proxy->draw = own->draw && !own->create ? draw_shared_state : NULL;
   if (program.arguments) {

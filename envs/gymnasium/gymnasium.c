@@ -7,6 +7,7 @@ typedef struct {
   const char *kwargs;
   rlh_texts costs;
   rlh_texts infos;
+  uint32_t masks;
   const char *python;
   const char *folder;
 } model;
@@ -16,6 +17,7 @@ static const rlh_param params[] = {
     RLH_GROUP(model, kwargs, "keyword arguments for the env"),
     RLH_TEXTS(model, costs, "cost x is read from info[\"cost_x\"], else info[\"x\"]"),
     RLH_TEXTS(model, infos, "numbers in info to log, each as its mean over an episode"),
+    RLH_BOOL(model, masks, 1, "obey info[\"action_mask\"] or action_masks(), if there is one"),
     RLH_TEXT(model, python, "python3", "the interpreter: a path, or a name on PATH"),
     RLH_TEXT(model, folder, NULL, "where the env runs and imports from; by default the config's"),
     {0}};
@@ -46,7 +48,7 @@ static int setup(void *self, rlh_setup *host) {
     m->python = host->locate(host, "python", m->python);
   }
 
-  const char **word = host->allocate(host, (6 + m->costs.count + m->infos.count) * sizeof *word);
+  const char **word = host->allocate(host, (7 + m->costs.count + m->infos.count) * sizeof *word);
   host->spec->batched = 1;
   host->worker = (rlh_program){word, variables};
   *word++ = m->python;
@@ -54,6 +56,7 @@ static int setup(void *self, rlh_setup *host) {
   *word++ = m->id;
   *word++ = m->folder ? m->folder : ".";
   *word++ = m->kwargs ? m->kwargs : "{}";
+  *word++ = m->masks ? "masks" : "no-masks";
   for (uint32_t i = 0; i < m->costs.count; i++) {
     *word++ = joined(host, "cost=", m->costs.items[i]);
   }

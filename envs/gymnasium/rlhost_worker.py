@@ -1,6 +1,7 @@
 """Serves copies of a Gymnasium env to rlhost, by the protocol in docs/env-options.md.
 
-Its arguments are ID FOLDER KWARGS, then cost=NAME and info=NAME. It runs on Python 3.8 and later.
+Its arguments are ID FOLDER KWARGS, then any of masks, cost=NAME and info=NAME. It runs on Python
+3.8 and later.
 """
 
 from __future__ import annotations
@@ -231,6 +232,7 @@ class Server:
         self.identifier, self.folder, self.kwargs = identifier, folder, kwargs
         self.cost_names = [word[5:] for word in named if word.startswith("cost=")]
         self.info_names = [word[5:] for word in named if word.startswith("info=")]
+        self.may_mask, self.mask_size = "masks" in named, 0
         self.envs: list[Any] = []
         self.seeds: dict[int, int] = {}
         self.tensor: Any = None  # makes an action a tensor, for an env that gives tensors
@@ -247,7 +249,7 @@ class Server:
         make = find_maker(self.identifier)
         for index in range(count):
             self.current[0] = index
-            self.seed_globals(0)  # so that copies are alike, whichever worker makes them
+            self.seed_globals(index)
             env, self.max_steps = without_checks(make(**json.loads(self.kwargs)))
             self.envs.append(env)
         self.observed = Layout(env.observation_space, one_hot=True)
@@ -264,22 +266,30 @@ class Server:
             "costs": [{"name": name} for name in self.cost_names],
             "infos": [{"name": name} for name in self.info_names],
             "max_steps": self.max_steps,
+            "masked": int(self.mask_size > 0),
         }
         return json.dumps(description).encode()
 
     def probe(self, *_: int) -> bytes:
-        """Only a step shows whether the env returns a cost."""
-        self.begin(0, 0)
-        nearest = [
-            min(max(0, channel.get("low", 0)), channel.get("high", np.inf))
-            for channel in self.acted.channels()
-        ]
-        result = self.envs[0].step(self.read_actions(np.array([nearest], np.float32))[0])
+        """Only a reset shows whether the env has masks, and a step whether it returns a cost."""
+        channels = self.acted.channels()
+        choices = sum(channel.get("choices", 0) for channel in channels)
+        info = self.begin(0, 0)[1]
+        allowed = self.mask_of(0, info, choices) if choices and self.may_mask else None
+        self.mask_size = 0 if allowed is None else choices
+        action = []  # a legal one, near zero
+        for channel in channels:
+            if "choices" in channel and allowed is not None:
+                own, allowed = np.split(allowed, [channel["choices"]])
+                action.append(own.argmax())
+            else:
+                action.append(min(max(0, channel.get("low", 0)), channel.get("high", np.inf)))
+        result = self.envs[0].step(self.read_actions(np.array([action], np.float32))[0])
         if isinstance(result, (tuple, list)) and len(result) == 6:
             self.cost_names += [] if "cost" in self.cost_names else ["cost"]
         return self.describe()
 
-    def share(self, costs: int) -> None:
+    def share(self, costs: int, mask_size: int) -> None:
         """Maps the arrays. A memoryview takes single numbers faster than an array does."""
         count, offset = len(self.envs), 64
 
@@ -298,6 +308,7 @@ class Server:
         self.costs = take(costs).cast("f")
         self.infos = take(len(self.info_names)).cast("f")
         self.endings = take(1, 1)
+        self.masks, self.mask_size = take(mask_size, 1), mask_size
         self.cost_names += ["cost"] * (costs - len(self.cost_names))
         leaf = self.observed.leaves[0]
         # An array that is the whole observation is copied straight in.
@@ -320,13 +331,36 @@ class Server:
             raise Fault(f"reset should return (observation, info), and returned {result!r:.200}")
         if hasattr(result[0], "detach"):
             self.tensor = sys.modules["torch"].as_tensor
-        return result[0]
+        return result
+
+    def mask_of(self, index: int, info: Any, size: int) -> Any:
+        """Whether each choice is allowed, by Gymnasium's convention or sb3-contrib's, or None."""
+        env = self.envs[index]
+        if isinstance(info, dict) and "action_mask" in info:
+            mask = info["action_mask"]
+        else:
+            while isinstance(env, gymnasium.Wrapper) and "action_masks" not in dir(env):
+                env = env.env
+            if not hasattr(env, "action_masks"):
+                return None
+            mask = env.action_masks()
+        flat = np.ravel(mask) if isinstance(mask, np.ndarray) else np.hstack(mask)
+        return shaped(flat, (size,), "the action mask") != 0
+
+    def write_mask(self, index: int, info: Any) -> None:
+        allowed = self.mask_of(index, info, self.mask_size)
+        if allowed is None:
+            raise Fault("info has no 'action_mask', and had one after the first reset")
+        self.masks[index * self.mask_size : (index + 1) * self.mask_size] = allowed.tobytes()
 
     def reset(self, first: int, count: int) -> bytes:
         for index in range(first, first + count):
             self.current[0] = index
             # Some simulators take a seed as a signed 32-bit integer.
-            self.observe(index, self.begin(index, self.streams[2 * index] >> 33))
+            observation, info = self.begin(index, self.streams[2 * index] >> 33)
+            self.observe(index, observation)
+            if self.mask_size:
+                self.write_mask(index, info)
         return b""
 
     def observe(self, index: int, observation: Any) -> None:
@@ -343,7 +377,7 @@ class Server:
     def step(self, first: int, count: int) -> bytes:
         envs, current, rewards, endings = self.envs, self.current, self.rewards, self.endings
         rows, whole, array = self.shaped_rows, self.whole, np.ndarray
-        has_extras = bool(self.cost_names or self.info_names)
+        has_extras = bool(self.cost_names or self.info_names or self.mask_size)
         actions = self.read_actions(self.actions[first : first + count])
         for index, action in zip(range(first, first + count), actions):
             current[0] = index
@@ -393,6 +427,8 @@ class Server:
             if name not in info:
                 raise Fault(f"info has no '{name}', only {list(info)}")
             self.infos[place] = number(info[name], "the info " + name)
+        if self.mask_size and not self.endings[index]:
+            self.write_mask(index, info)
 
     def draw(self, index: int, _: int) -> bytes:
         env = self.envs[index]
@@ -430,11 +466,11 @@ class Server:
     def serve(self) -> None:
         tasks = (self.start, self.probe, self.reset, self.step, self.draw)
         done = struct.pack("II", 0, 0)
-        while request := os.read(SOCKET, 16):
-            task, first, count, costs = struct.unpack("IIII", request)
+        while request := os.read(SOCKET, 20):
+            task, first, count, costs, mask_size = struct.unpack("5I", request)
             try:
                 if task == RESET and not self.shared:
-                    self.share(costs)
+                    self.share(costs, mask_size)
                 answer = tasks[task](first, count)
             except BaseException as error:  # noqa: BLE001 - the host reports it, even SystemExit
                 reply(self.explain(error), failed=True)

@@ -67,7 +67,7 @@ static rlh_channels observations(rlh_setup *host, const model *m) {
 static rlh_channels actions(rlh_setup *host, const model *m) {
   const mjModel *p = m->physics;
   mjtObj type = mjOBJ_ACTUATOR;
-#if mjVERSION_HEADER >= 4002000
+#if mjVERSION_HEADER >= 3014000
   type = p->nactuator == p->nu ? type : mjOBJ_UNKNOWN; /* an actuator may take several controls */
 #endif
   list all = new_list(host, m, p->nu);

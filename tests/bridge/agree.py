@@ -34,7 +34,7 @@ def put(env, name, seen):
 
 
 def match_margins(env, version):
-    """MuJoCo 4 adds the margins of two geoms, where 2 takes the larger. Hopper's are all equal."""
+    """Late MuJoCos add two geoms' margins; early ones take the larger. Hopper's are all equal."""
     import mujoco
 
     if version < 300 and mujoco.mj_version() >= 4000000:

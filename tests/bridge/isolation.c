@@ -11,12 +11,18 @@ TEST(an_isolated_env_with_globals_trains_as_one_without) {
   CHECK(no_process_is_left());
 }
 
-TEST(an_isolated_env_keeps_its_scenarios_and_controllers) {
-  write_config("plugin = \"dispatch\";", "");
-  const char *command = "rlhost eval run.cfg --policy rules --episodes 3 --threads 1";
-  CHECK_STATUS(
-      shell("%s --trace in.csv && %s --trace out.csv --set env.isolate=true", command, command), 0);
+static void check_same_trace(const char *env, const char *policy) {
+  write_config(rlh_text(test_arena, "plugin = \"%s\";", env), "");
+  const char *command = "rlhost eval run.cfg --episodes 3 --threads 1 --policy";
+  CHECK_STATUS(shell("%s %s --trace in.csv && %s %s --trace out.csv --set env.isolate=true",
+                     command, policy, command, policy),
+               0);
   CHECK(test_same_bytes("in.csv", "out.csv"));
+}
+
+TEST(an_isolated_env_keeps_its_scenarios_controllers_and_masks) {
+  check_same_trace("dispatch", "rules");
+  check_same_trace("commitment", "random");
 }
 
 TEST(an_isolated_fault_is_an_error_with_its_place) {

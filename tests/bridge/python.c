@@ -53,6 +53,15 @@ TEST(costs_and_infos_come_from_info_and_a_registered_time_limit_holds) {
   CHECK_CONTAINS(result.err, "step 0: the cost 'smoke' is absent");
 }
 
+TEST(masks_come_from_info_or_from_a_method) {
+  if (write_sample_config("Masked", "", "")) {
+    CHECK_STATUS(shell("rlhost eval run.cfg --policy random --episodes 4"), 0);
+    write_sample_config("MaskedByInfo", "", "");
+    CHECK_STATUS(shell("rlhost eval run.cfg --policy random --episodes 4"), 0);
+    CHECK_STATUS(shell("rlhost eval run.cfg --policy random --set env.masks=false"), 1);
+  }
+}
+
 TEST(a_six_value_module_with_kwargs_runs_again_from_any_folder) {
   if (!python()) {
     return;

@@ -75,6 +75,31 @@ class Echo(gymnasium.Env):
         return action, 0, False, False, {}
 
 
+class Masked(Plain):
+    """Allows one choice of each action, and changes it at every step."""
+
+    action_space = spaces.MultiDiscrete([3, 2])
+
+    def action_masks(self):
+        return [np.arange(3) == (self.count + 1) % 3, np.arange(2) == self.count % 2]
+
+    def step(self, action):
+        assert list(action) == [(self.count + 1) % 3, self.count % 2]
+        return super().step(1.0)
+
+
+class MaskedByInfo(gymnasium.Wrapper):
+    def __init__(self):
+        super().__init__(Masked())
+        self.masks, self.env.action_masks = self.env.action_masks, None
+
+    def reset(self, **kwargs):
+        return self.env.reset(**kwargs)[0], {"action_mask": tuple(self.masks())}
+
+    def step(self, action):
+        return (*self.env.step(action)[:4], {"action_mask": np.concatenate(self.masks())})
+
+
 class Faulty(Plain):
     """Goes wrong at step 4 of its episode number `episode`, in the last copy that a worker made."""
 

@@ -10,7 +10,7 @@ enum { NONE, CRASH, EXIT, HANG, PRINT };
 typedef struct {
   uint32_t global;
   int32_t fault;
-  int32_t length;
+  uint32_t length;
 } model;
 
 typedef struct {
