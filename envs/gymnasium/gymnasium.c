@@ -10,6 +10,7 @@ typedef struct {
   uint32_t masks;
   const char *python;
   const char *folder;
+  const char *source;
 } model;
 
 static const rlh_param params[] = {
@@ -20,6 +21,7 @@ static const rlh_param params[] = {
     RLH_BOOL(model, masks, 1, "obey info[\"action_mask\"] or action_masks(), if there is one"),
     RLH_TEXT(model, python, "python3", "the interpreter: a path, or a name on PATH"),
     RLH_TEXT(model, folder, NULL, "where the env runs and imports from; by default the config's"),
+    RLH_PATH(model, source, "a file whose hash the run records; by default the one in id"),
     {0}};
 
 /* The host's threads already fill the processors, and the order of a set must not vary. */
@@ -38,11 +40,15 @@ static int setup(void *self, rlh_setup *host) {
   if (!m->id || !m->id[0]) {
     return rlh_fail(host->error, "it needs an id, such as \"Pendulum-v1\" or \"plant.py:Plant\"");
   }
-  if (m->folder || m->kwargs || strchr(m->id, ':')) {
+  const char *colon = strrchr(m->id, ':');
+  if (m->folder || m->kwargs || colon) {
     m->folder = host->locate(host, "folder", m->folder ? m->folder : ".");
   }
-  if (strstr(m->id, ".py:")) {
+  if (colon && colon - m->id > 3 && strncmp(colon - 3, ".py", 3) == 0 && !strchr(colon, '/')) {
     m->id = host->locate(host, "id", m->id);
+    char *file = joined(host, m->id, "");
+    *strrchr(file, ':') = 0;
+    m->source = m->source ? m->source : file;
   }
   if (strchr(m->python, '/')) {
     m->python = host->locate(host, "python", m->python);

@@ -86,6 +86,7 @@ TEST(a_python_env_gives_the_same_bytes_for_any_thread_count) {
                        "rlhost run run.cfg --out two --threads 2"),
                  0);
     CHECK(test_same_bytes("one/last.safetensors", "two/last.safetensors"));
+    CHECK_CONTAINS(test_read("one/run.json"), "/tests/bridge/samples.py\"");
     CHECK(json_number(test_read("one/summary.json"), "$.return.mean") ==
           json_number(test_read("two/summary.json"), "$.return.mean"));
   }
