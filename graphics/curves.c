@@ -62,18 +62,18 @@ static void thin(GArray *points) {
     return;
   }
   rlh_mark *at = (rlh_mark *)points->data;
-  guint stride = (points->len - 2) / (MOST_POINTS - 1) + 1;
-  guint kept = 1;
-  for (guint first = 1; first < points->len; first += stride) {
-    guint count = MIN(stride, points->len - first);
+  size_t rest = points->len - 1;
+  for (size_t kept = 1; kept < MOST_POINTS; kept++) {
+    size_t first = 1 + (kept - 1) * rest / (MOST_POINTS - 1);
+    size_t end = 1 + kept * rest / (MOST_POINTS - 1);
     rlh_mark mean = {0};
-    for (guint i = first; i < first + count; i++) {
-      mean.x += at[i].x / count;
-      mean.y += at[i].y / count;
+    for (size_t i = first; i < end; i++) {
+      mean.x += at[i].x / (double)(end - first);
+      mean.y += at[i].y / (double)(end - first);
     }
-    at[kept++] = mean;
+    at[kept] = mean;
   }
-  g_array_set_size(points, kept);
+  g_array_set_size(points, MOST_POINTS);
 }
 
 /* By linear interpolation; NAN outside the points. */

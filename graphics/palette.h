@@ -5,7 +5,7 @@
 #include <rlhost/canvas.h>
 
 /* Colours that differ only in the low bits of each component share a bin. */
-enum { RLH_PALETTE_SIZE = 255, RLH_BINS = 1 << 15 };
+enum { RLH_PALETTE_SIZE = 255, RLH_BINS = 1 << 18 };
 
 typedef struct {
   uint64_t sums[3];
@@ -15,13 +15,13 @@ typedef struct {
 
 typedef struct {
   rlh_bin bins[RLH_BINS];
-  uint16_t used[RLH_BINS];
+  uint32_t used[RLH_BINS];
   uint32_t used_count;
   uint8_t colours[RLH_PALETTE_SIZE][3];
 } rlh_palette;
 
-static inline uint16_t rlh_bin_of(rlh_colour colour) {
-  return (uint16_t)((colour >> 9 & 0x7c00) | (colour >> 6 & 0x3e0) | (colour >> 3 & 0x1f));
+static inline uint32_t rlh_bin_of(rlh_colour colour) {
+  return (colour >> 6 & 0x3f000) | (colour >> 4 & 0xfc0) | (colour >> 2 & 0x3f);
 }
 
 /* Counts a pixel. A palette starts zeroed. */

@@ -6,6 +6,9 @@
 enum { LEFT = 62, RIGHT = LEFT + 9 * DAY_STEPS, WIDTH = RIGHT + 24, HEIGHT = 800, RATE = 12 };
 enum { MOST_LAYERS = 6 };
 
+/* Actions are single precision, so a step that aims at a bound can miss it by this much. */
+#define ROUNDING_KWH 1e-4
+
 enum {
   BOUGHT_COLOUR = 0xb9c4d2,
   PV_COLOUR = 0xf7d766,
@@ -57,6 +60,11 @@ static double total_of(const float *column, uint32_t stride, uint32_t steps) {
     total += column[t * stride];
   }
   return total;
+}
+
+static double violation_at(const rlh_canvas *canvas, size_t step, int cost) {
+  double energy = canvas->history->costs[step * canvas->spec->costs.count + cost];
+  return energy > ROUNDING_KWH ? energy : 0;
 }
 
 static span span_with(span range, const double *values) {
@@ -111,7 +119,7 @@ static void draw_violations(const rlh_canvas *canvas, const balance *b, span ran
     rlh_box beyond = {hour_of(t), bought < 0 ? 0 : b->bound, hour_of(t + 1), bought};
     rlh_box whole = {beyond.left, 2 * range.low - range.high, beyond.right,
                      2 * range.high - range.low};
-    if (canvas->history->costs[t * canvas->spec->costs.count + b->cost] > 0) {
+    if (violation_at(canvas, t, b->cost) > 0) {
       canvas->rectangle(canvas, shade ? whole : beyond, shade ? RLH_FADED(RLH_RED, 0.1) : RLH_RED);
     }
   }
@@ -240,12 +248,16 @@ static void draw_totals(const schedule *day, const rlh_canvas *canvas) {
   if (!past->steps) {
     return;
   }
-  double grid = total_of(past->costs + COST_GRID, spec->costs.count, past->steps);
-  double heat = total_of(past->costs + COST_HEAT, spec->costs.count, past->steps);
+  double grid = 0;
+  double heat = 0;
+  for (size_t t = 0; t < past->steps; t++) {
+    grid += violation_at(canvas, t, COST_GRID);
+    heat += violation_at(canvas, t, COST_HEAT);
+  }
   rlh_point middle = {LEFT + 220, 27};
   if (grid + heat > 0) {
     canvas->text(canvas, middle, 13, RLH_BOLD, RLH_RED,
-                 "Out of bounds: grid %.4g kWh, heat %.4g kWh", grid, heat);
+                 "Out of bounds: grid %.5g kWh, heat %.5g kWh", grid, heat);
   } else {
     canvas->text(canvas, middle, 13, RLH_BOLD, RLH_GREEN, "Within both bounds");
   }
