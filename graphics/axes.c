@@ -32,11 +32,16 @@ rlh_span rlh_span_padded(rlh_span span) {
   return (rlh_span){span.low - margin, span.high + margin};
 }
 
-/* The least of 1, 2, 5, 10... that cuts a length into at most so many parts. */
-static double round_tick(double length, double parts) {
-  double least = fabs(length) / fmax(parts, 2.5);
+/* The least of 1, 2, 5, 10... that cuts an axis into at most so many parts, but gives two ticks. */
+static double round_tick(double from, double to, double parts) {
+  double least = fabs(to - from) / fmax(parts, 2.5);
   double power = pow(10, floor(log10(least)));
-  return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+  double tick = power;
+  for (const double *factor = (const double[]){2, 5, 10, 0}; *factor && tick < least; factor++) {
+    double next = *factor * power;
+    tick = floor(fmax(from, to) / next) > ceil(fmin(from, to) / next) ? next : tick;
+  }
+  return tick;
 }
 
 /* Writes the multiples of `tick` from one end to the other, and returns how many there are. */
@@ -60,7 +65,7 @@ static void draw_x_ticks(const rlh_canvas *canvas, const rlh_axes *axes) {
   rlh_box place = axes->place;
   rlh_box range = axes->range;
   double width = place.right - place.left;
-  double tick = axes->x_tick > 0 ? axes->x_tick : round_tick(range.right - range.left, width / 70);
+  double tick = axes->x_tick > 0 ? axes->x_tick : round_tick(range.left, range.right, width / 70);
   double ticks[MOST_TICKS];
   for (int i = 0, count = ticks_between(range.left, range.right, tick, ticks); i < count; i++) {
     double x = place.left + width * (ticks[i] - range.left) / (range.right - range.left);
@@ -87,7 +92,7 @@ static void draw_y_ticks(const rlh_canvas *canvas, const rlh_axes *axes, double 
   rlh_box place = axes->place;
   rlh_box range = axes->range;
   double height = place.bottom - place.top;
-  double tick = round_tick(range.top - range.bottom, height / 24);
+  double tick = round_tick(range.bottom, range.top, height / 24);
   double ticks[MOST_TICKS];
   int count = knee > 0 ? powers_between(range.bottom, range.top, knee, ticks)
                        : ticks_between(range.bottom, range.top, tick, ticks);

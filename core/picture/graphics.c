@@ -5,6 +5,12 @@
 
 #include <dlfcn.h>
 
+#ifdef __SANITIZE_ADDRESS__
+/* Fontconfig keeps offsets in place of pointers, so LeakSanitizer takes its caches for lost. */
+RLH_EXPORT const char *__lsan_default_suppressions(void) { return "leak:libfontconfig"; }
+RLH_EXPORT const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+#endif
+
 const rlh_graphics *rlh_graphics_load(GError **error) {
   g_autofree char *path = g_build_filename(rlh_module_folder(), "modules", "graphics.so", NULL);
   void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);

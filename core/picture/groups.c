@@ -139,7 +139,7 @@ static const char *value_shown(const sorter *s, const group *one, const char *ke
   return value ? short_value(value) : "unset";
 }
 
-static const char *const leading_keys[] = {"env.plugin", "algo", NULL};
+static const char *const leading_keys[] = {"env.plugin", "env.id", "algo", NULL};
 
 static void label_by(const sorter *s, const char *key) {
   g_autofree gboolean *needed = g_new(gboolean, s->groups->len);
@@ -229,9 +229,10 @@ rlh_grouping *rlh_grouping_read(rlh_arena *arena, const char *const *paths, GErr
     ((group *)s.groups->pdata[i])->label = rlh_adopt(arena, g_string_new(NULL), free_string);
   }
   rlh_grouping *grouping = rlh_new(arena, rlh_grouping, 1);
-  *grouping = (rlh_grouping){rlh_text(arena, "%s on %s", common(&s, "algo", "Algorithms"),
-                                      common(&s, "env.plugin", "several envs")),
-                             s.groups->len, rlh_new(arena, rlh_group, s.groups->len)};
+  *grouping =
+      (rlh_grouping){rlh_text(arena, "%s on %s", common(&s, "algo", "Algorithms"),
+                              common(&s, "env.id", common(&s, "env.plugin", "several envs"))),
+                     s.groups->len, rlh_new(arena, rlh_group, s.groups->len)};
   for (guint k = 0; k < s.keys->len; k++) {
     label_by(&s, s.keys->pdata[k]);
   }

@@ -139,7 +139,7 @@ static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
   }
 
   double limit = m->angle_limit * DEGREES;
-  double end = canvas->spec->max_steps;
+  double end = fmax(canvas->spec->max_steps, past->steps);
   rlh_pen bound = {RLH_RED, 1, 5};
   canvas->axes(canvas, &(rlh_axes){{44, 314, 580, 226},
                                    {0, -1.25 * limit, end, 1.25 * limit},
