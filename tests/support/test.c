@@ -1,7 +1,6 @@
 #include "support/test.h"
 
 #include <CUnit/Basic.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
 
 rlh_arena *test_arena;
@@ -65,14 +64,20 @@ gboolean test_same_bytes(const char *path, const char *other_path) {
   return length == other_length && memcmp(bytes, other_bytes, length) == 0;
 }
 
-const char *test_dispatch_data(const char *name) {
-  const char *folder = g_getenv("RLHOST_DISPATCH_DATA");
-  if (!folder) {
-    printf("skipped, as RLHOST_DISPATCH_DATA is unset; ");
-    return NULL;
+static const char *variable_or_notice(const char *name) {
+  const char *value = g_getenv(name);
+  if (!value) {
+    printf("skipped, as %s is unset; ", name);
   }
-  return rlh_text(test_arena, "%s/%s", folder, name);
+  return value;
 }
+
+const char *test_dispatch_data(const char *name) {
+  const char *folder = variable_or_notice("RLHOST_DISPATCH_DATA");
+  return folder ? rlh_text(test_arena, "%s/%s", folder, name) : NULL;
+}
+
+const char *test_python(void) { return variable_or_notice("RLHOST_TEST_PYTHON"); }
 
 static void set_up(void) {
   test_arena = rlh_arena_new();
@@ -82,14 +87,10 @@ static void set_up(void) {
   }
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk) {
-  return remove(path);
-}
-
 static void tear_down(void) {
   rlh_arena_free(test_arena);
-  nftw(test_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  g_spawn_sync("/", (char *[]){"rm", "-rf", test_folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL,
+               NULL, NULL, NULL, NULL, NULL);
   g_free(test_folder);
 }
 

@@ -30,6 +30,8 @@ const char *test_read(const char *path);
 gboolean test_same_bytes(const char *path, const char *other_path);
 /* The path of a file of the real dispatch data; NULL, with a notice, where they are absent. */
 const char *test_dispatch_data(const char *name);
+/* Likewise, an interpreter with the packages of tests/requirements.txt. */
+const char *test_python(void);
 
 void test_register(const char *name, void (*run)(void));
 void test_check(gboolean passed, const char *file, int line, const char *format, ...)
