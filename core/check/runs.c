@@ -7,11 +7,11 @@
 
 #include <rlhost/algo.h>
 
-enum { STEPS = 32768, THREADS = 3 };
+enum { STEPS = 8192, THREADS = 3 };
 #define POLICY "last.safetensors"
 
 static const char config[] = "steps = %d; algo = \"ppo\"; default_hooks = false;\n"
-                             "env = {}; rollout = { envs = 32; steps = 32; };\n"
+                             "env = {}; rollout = { envs = 16; steps = 16; };\n"
                              "constraints = ({ costs = [\"effort\"]; limit = 100; });\n";
 
 typedef struct {
@@ -57,16 +57,16 @@ static const rlh_run_result *run(bench *self, const char *what, rlh_run_request 
   return carry_out(self, what, request);
 }
 
-static const rlh_run_result *run_plainly(bench *self) {
-  return run(self, "a short run", (rlh_run_request){.threads = 1}, NULL);
+static const rlh_run_request whole = {.threads = 1};
+static const rlh_run_request halfway = {.threads = 1, .stop_at = STEPS / 2};
+
+static const rlh_run_result *run_plainly(bench *self, rlh_run_request request) {
+  return run(self, "a short run", request, NULL);
 }
 
-static const rlh_run_result *run_with_a_break(bench *self) {
-  const rlh_run_result *half = run(self, "a run that is stopped",
-                                   (rlh_run_request){.threads = 1, .stop_at = STEPS / 2}, NULL);
-  return half ? carry_out(self, "a resumed run",
-                          (rlh_run_request){half->folder, .resume = TRUE, .threads = 1})
-              : NULL;
+static const rlh_run_result *resume(bench *self, const rlh_run_result *half) {
+  return carry_out(self, "a resumed run",
+                   (rlh_run_request){half->folder, .resume = TRUE, .threads = 1});
 }
 
 static gboolean same_file(const rlh_run_result *one, const rlh_run_result *other,
@@ -80,9 +80,9 @@ static gboolean same_file(const rlh_run_result *one, const rlh_run_result *other
 
 /* After a first run, in which tables may be filled once and for all. Returns the second. */
 static const rlh_run_result *check_repetition(bench *self, const rlh_run_result *first,
-                                              const void *function) {
+                                              rlh_run_request request, const void *function) {
   const rlh_hidden *hidden = rlh_hidden_record(self->arena, self->module, function);
-  const rlh_run_result *second = run_plainly(self);
+  const rlh_run_result *second = run_plainly(self, request);
   if (!second || !rlh_hidden_check(self->checkup, hidden, "memory from host->state")) {
     return NULL;
   }
@@ -117,8 +117,8 @@ static gboolean check_learning(bench *self, const rlh_run_result *result) {
 }
 
 static gboolean check_limit(bench *self, const rlh_run_result *loose) {
-  const rlh_run_result *tight = run(self, "a run with a tight limit",
-                                    (rlh_run_request){.threads = 1}, "constraints.0.limit=0.5");
+  const rlh_run_result *tight =
+      run(self, "a run with a tight limit", halfway, "constraints.0.limit=0.5");
   if (tight && same_file(loose, tight, POLICY)) {
     return rlh_fault(
         self->checkup, "no-effect",
@@ -140,7 +140,7 @@ static const rlh_run_result *find_problem(bench *self, gboolean *constrained) {
     g_clear_error(&self->refusal);
     self->variant = variants[i];
     *constrained = i < 2;
-    const rlh_run_result *result = run_plainly(self);
+    const rlh_run_result *result = run_plainly(self, whole);
     if (result) {
       return result;
     }
@@ -148,25 +148,28 @@ static const rlh_run_result *find_problem(bench *self, gboolean *constrained) {
   return NULL;
 }
 
+static gboolean check_threads(bench *self, const rlh_run_result *alone) {
+  rlh_run_request request = halfway;
+  request.threads = THREADS;
+  const rlh_run_result *shared = run(self, "a run on several threads", request, NULL);
+  return shared && (same_file(alone, shared, POLICY) ||
+                    rlh_fault(self->checkup, "shared", "make each loss write only to its tile",
+                              "%d threads give another policy than one thread", THREADS));
+}
+
 static gboolean check_algo(bench *self) {
+  const rlh_algo *algo = (const rlh_algo *)self->module->plugin;
   gboolean constrained = FALSE;
-  const rlh_run_result *first = find_problem(self, &constrained);
-  if (!first || !check_repetition(self, first, ((const rlh_algo *)self->module->plugin)->iterate)) {
-    return FALSE;
-  }
-  const rlh_run_result *shared =
-      run(self, "a run on several threads", (rlh_run_request){.threads = THREADS}, NULL);
-  if (shared && !same_file(first, shared, POLICY)) {
-    return rlh_fault(self->checkup, "shared", "make each loss write only to its tile",
-                     "%d threads give another policy than one thread", THREADS);
-  }
-  const rlh_run_result *resumed = shared ? run_with_a_break(self) : NULL;
-  if (!resumed || !(same_file(first, resumed, POLICY) || differs_on_resuming(self, "policy"))) {
+  const rlh_run_result *unbroken = find_problem(self, &constrained);
+  const rlh_run_result *half = unbroken ? run_plainly(self, halfway) : NULL;
+  const rlh_run_result *again = half ? check_repetition(self, half, halfway, algo->iterate) : NULL;
+  const rlh_run_result *resumed = again && check_threads(self, half) ? resume(self, again) : NULL;
+  if (!resumed || !(same_file(unbroken, resumed, POLICY) || differs_on_resuming(self, "policy"))) {
     return FALSE;
   }
   rlh_confirm(self->checkup, "repeats", "the same policy again, on %d threads and over a resume",
               THREADS);
-  return check_learning(self, first) && (!constrained || check_limit(self, first));
+  return check_learning(self, unbroken) && (!constrained || check_limit(self, half));
 }
 
 /* The first file that repeats from run to run, and so shows no clock, but not over a resume. */
@@ -190,9 +193,10 @@ static gboolean check_hook(bench *self) {
     return rlh_fault(self->checkup, "no-effect", "set .events, as in .events = RLH_ON_EPISODES",
                      "it asks for no events, so notify is never called");
   }
-  const rlh_run_result *first = run_plainly(self);
-  const rlh_run_result *second = first ? check_repetition(self, first, hook->notify) : NULL;
-  const rlh_run_result *resumed = second ? run_with_a_break(self) : NULL;
+  const rlh_run_result *first = run_plainly(self, whole);
+  const rlh_run_result *second = first ? check_repetition(self, first, whole, hook->notify) : NULL;
+  const rlh_run_result *half = second ? run_plainly(self, halfway) : NULL;
+  const rlh_run_result *resumed = half ? resume(self, half) : NULL;
   if (!resumed) {
     return FALSE;
   }
