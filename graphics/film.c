@@ -30,7 +30,7 @@ rlh_film *rlh_film_new(const char *path, uint32_t tiles, rlh_error *error) {
                    rlh_has_extension(path, ".gif")   ? &rlh_gif_encoder
                    : rlh_has_extension(path, ".mp4") ? &rlh_mp4_encoder
                                                      : NULL,
-                   .tiles = tiles, .columns = (uint32_t)ceil(sqrt(tiles))};
+                   .tiles = tiles, .columns = tiles <= 3 ? tiles : (uint32_t)ceil(sqrt(tiles))};
   return film.draft ? g_memdup2(&film, sizeof film) : NULL;
 }
 

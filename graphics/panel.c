@@ -3,9 +3,9 @@
 #include "painter.h"
 
 /* The first tenth of a run is early. Its values are outliers if showing them would squeeze all the
- * later ones into less than a sixth of the axis. */
+ * later ones into less than a quarter of the axis. */
 #define EARLY 0.1
-#define MOST_STRETCH 6.0
+#define MOST_STRETCH 4.0
 /* A limit cannot be judged on a linear axis that goes to more than this many times it. */
 #define MOST_LIMITS 15.0
 
