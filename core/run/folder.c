@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const char *const rlh_run_files[] = {"config.cfg",       "run.json",         "summary.json",
-                                     "curves.png",       "checkpoints",      "snapshots",
-                                     "best.safetensors", "last.safetensors", NULL};
+const char *const rlh_run_files[] = {
+    "config.cfg", "run.json",         "summary.json",     "curves.png", "checkpoints",
+    "snapshots",  "best.safetensors", "last.safetensors", "sweep.json", NULL};
 
 /* A process that has just been killed holds its folder for a moment more. */
 enum { TRIES = 50, MICROSECONDS_BETWEEN = 10000 };

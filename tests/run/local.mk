@@ -1,7 +1,7 @@
 check_PROGRAMS += bin/test-run
 TESTS += bin/test-run
 bin_test_run_SOURCES = tests/run/fixture.c tests/run/fixture.h tests/run/folder.c \
-  tests/run/resume.c tests/run/watching.c
+  tests/run/resume.c tests/run/sweeps.c tests/run/watching.c
 bin_test_run_CPPFLAGS = $(TEST_CPPFLAGS)
 bin_test_run_LDADD = $(TEST_LIBS)
 bin_test_run_LDFLAGS =

@@ -1,0 +1,189 @@
+#include "sweep/launch.h"
+
+#include "base/error.h"
+#include "run/folder.h"
+#include "storage/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EXIT_NOT_MET = 3, POLL_MILLISECONDS = 20 };
+static const char output_file[] = "output.txt";
+/* A run writes its summary before its hooks have ended, so that alone does not prove it whole. */
+static const char finished_file[] = ".finished";
+
+typedef struct {
+  rlh_arena *arena;
+  const rlh_sweep_request *request;
+  rlh_space *space;
+  const char *folder;
+  rlh_launching how;
+  guint threads;        /* of each run */
+  GHashTable *children; /* the runs that are going, by process */
+  guint settled;
+  gboolean stopping;
+} launcher;
+
+static const char *path_of(rlh_arena *arena, const launcher *self, const rlh_sweep_run *run,
+                           const char *file) {
+  return rlh_text(arena, "%s/%s/%s", self->folder, run->name, file);
+}
+
+static gboolean has_file(const launcher *self, const rlh_sweep_run *run, const char *file) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  return g_file_test(path_of(arena, self, run, file), G_FILE_TEST_EXISTS);
+}
+
+static GStrv command_of(rlh_arena *arena, const launcher *self, const rlh_sweep_run *run) {
+  const char *folder = rlh_text(arena, "%s/%s", self->folder, run->name);
+  const char *threads = rlh_text(arena, "--threads=%u", self->threads);
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  if (has_file(self, run, "config.cfg")) {
+    g_strv_builder_add_many(words, self->how.program, "resume", threads, folder, NULL);
+    return g_strv_builder_end(words);
+  }
+  g_strv_builder_add_many(words, self->how.program, "run", threads, "--out", folder,
+                          self->request->config, NULL);
+  for (const char *const *each = self->request->assignments; each && *each; each++) {
+    g_strv_builder_add_many(words, "--set", *each, NULL);
+  }
+  for (guint k = 0; k < self->space->key_count; k++) {
+    g_strv_builder_add_many(words, "--set",
+                            rlh_text(arena, "%s=%s", self->space->keys[k], run->values[k]), NULL);
+  }
+  g_strv_builder_add_many(words, "--seed", run->seed, NULL);
+  return g_strv_builder_end(words);
+}
+
+/* The message that the run ended with, or else how it died. */
+static const char *failure_of(const launcher *self, const rlh_sweep_run *run, int status) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  g_autofree char *output = NULL;
+  if (WIFSIGNALED(status)) {
+    return rlh_text(self->arena, "it died of signal %d (%s)", WTERMSIG(status),
+                    g_strsignal(WTERMSIG(status)));
+  }
+  g_file_get_contents(path_of(arena, self, run, output_file), &output, NULL, NULL);
+  const char *message = output ? g_strrstr(output, "rlhost: ") : NULL;
+  return message ? g_strchomp(rlh_text(self->arena, "%s", message + strlen("rlhost: ")))
+                 : rlh_text(self->arena, "it exited with status %d", WEXITSTATUS(status));
+}
+
+static void settle(GPid process, int status, void *data) {
+  launcher *self = data;
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  rlh_sweep_run *run = g_hash_table_lookup(self->children, GINT_TO_POINTER(process));
+  g_hash_table_remove(self->children, GINT_TO_POINTER(process));
+  int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  if ((code == 0 || code == EXIT_NOT_MET) && has_file(self, run, "summary.json")) {
+    run->fate = RLH_FINISHED;
+    (void)rlh_file_write(path_of(arena, self, run, finished_file), "", 0, NULL);
+  } else if (atomic_load(self->how.stop)) {
+    return;
+  } else {
+    run->fate = code == RLH_ERROR_INPUT ? RLH_REFUSED : RLH_BROKEN;
+    run->failure = failure_of(self, run, status);
+  }
+  if (run->fate == RLH_REFUSED && !has_file(self, run, "config.cfg")) {
+    (void)remove(path_of(arena, self, run, output_file));
+    (void)rmdir(path_of(arena, self, run, ""));
+  }
+  self->settled++;
+  if (run->failure || !self->how.quiet) {
+    (void)fprintf(stderr, "%u of %u  %s%s%s\n", self->settled, rlh_space_size(self->space),
+                  run->name, run->failure ? " failed: " : "", run->failure ? run->failure : "");
+  }
+}
+
+static void die_with_parent(void *parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != GPOINTER_TO_INT(parent)) {
+    _exit(RLH_ERROR_WORK);
+  }
+}
+
+/* Runs read the config as they begin, and people go on editing it. */
+static gboolean check_config(rlh_arena *arena, const rlh_sweep_request *request, GError **error) {
+  gint64 seed = 0;
+  return g_strcmp0(rlh_sweep_settings(arena, request, &seed, NULL), request->settings) == 0 ||
+         rlh_bad_input(
+             error,
+             "%s has changed since the sweep began; put it back, and carry on with `rlhost resume`",
+             request->config);
+}
+
+static gboolean begin(launcher *self, rlh_sweep_run *run, GError **error) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  if (!check_config(arena, self->request, error) ||
+      !rlh_folder_ensure(path_of(arena, self, run, ""), error)) {
+    return FALSE;
+  }
+  const char *path = path_of(arena, self, run, output_file);
+  int output = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (output < 0) {
+    return rlh_failure(error, "cannot write %s: %s", path, g_strerror(errno));
+  }
+  g_auto(GStrv) words = command_of(arena, self, run);
+  GPid process = 0;
+  gboolean begun =
+      g_spawn_async_with_fds(NULL, words, NULL, G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
+                             GINT_TO_POINTER(getpid()), &process, -1, output, output, error);
+  close(output);
+  if (begun) {
+    g_hash_table_insert(self->children, GINT_TO_POINTER(process), run);
+    g_child_watch_add(process, settle, self);
+  }
+  return begun;
+}
+
+static void terminate(void *process, G_GNUC_UNUSED void *run, G_GNUC_UNUSED void *unused) {
+  kill(GPOINTER_TO_INT(process), SIGTERM);
+}
+
+/* Only once, since a second signal would end the runs before they had saved. */
+static gboolean pass_on_stop(void *data) {
+  launcher *self = data;
+  if (atomic_load(self->how.stop) && !self->stopping) {
+    self->stopping = TRUE;
+    g_hash_table_foreach(self->children, terminate, NULL);
+  }
+  return G_SOURCE_CONTINUE;
+}
+
+static void wait_until_fewer(const launcher *self, guint count) {
+  while (g_hash_table_size(self->children) >= count) {
+    g_main_context_iteration(NULL, TRUE);
+  }
+}
+
+gboolean rlh_launch(rlh_arena *arena, const rlh_sweep_request *request, rlh_space *space,
+                    const char *folder, rlh_launching how, GError **error) {
+  g_autoptr(GHashTable) children = g_hash_table_new(NULL, NULL);
+  launcher self = {arena, request, space, folder, how, .children = children};
+  guint count = rlh_space_size(space);
+  for (rlh_sweep_run *run = space->runs; run < space->runs + count; run++) {
+    if (has_file(&self, run, finished_file) && has_file(&self, run, "summary.json")) {
+      run->fate = RLH_FINISHED;
+      self.settled++;
+    }
+  }
+  self.threads = MAX(1, how.processors / MAX(1, count - self.settled));
+
+  guint poll = g_timeout_add(POLL_MILLISECONDS, pass_on_stop, &self);
+  gboolean going = TRUE;
+  /* Every point gets its first seed before any gets its second. */
+  for (guint i = 0; going && i < count && !atomic_load(how.stop); i++) {
+    rlh_sweep_run *run =
+        &space->runs[i % space->point_count * space->seed_count + i / space->point_count];
+    going = run->fate == RLH_FINISHED || begin(&self, run, error);
+    wait_until_fewer(&self, how.processors);
+  }
+  wait_until_fewer(&self, 1);
+  g_source_remove(poll);
+  return going;
+}

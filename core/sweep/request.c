@@ -1,0 +1,96 @@
+#include "sweep/request.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "plan/config.h"
+#include "storage/file.h"
+
+gboolean rlh_is_sweep(const char *folder) {
+  g_autofree char *path = g_build_filename(folder, RLH_SWEEP_RECORD, NULL);
+  return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* Paths may be any bytes, and JSON holds only UTF-8. */
+static char *encode(const char *text) {
+  return g_uri_escape_string(text, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " \n\"[]{}", TRUE);
+}
+
+static const char *decode(rlh_arena *arena, const char *text) {
+  return rlh_adopt(arena, g_uri_unescape_string(text, NULL), g_free);
+}
+
+static void set_text(JsonObject *record, const char *name, const char *text) {
+  g_autofree char *encoded = encode(text);
+  json_object_set_string_member(record, name, encoded);
+}
+
+static void set_list(JsonObject *record, const char *name, const char *const *texts) {
+  JsonArray *list = rlh_json_add_array(record, name);
+  for (; texts && *texts; texts++) {
+    g_autofree char *encoded = encode(*texts);
+    json_array_add_string_element(list, encoded);
+  }
+}
+
+gboolean rlh_sweep_request_save(const rlh_sweep_request *request, const char *folder,
+                                GError **error) {
+  g_autoptr(JsonObject) record = json_object_new();
+  set_text(record, "directory", request->directory);
+  set_text(record, "config", request->config);
+  set_list(record, "set", request->assignments);
+  set_list(record, "vary", request->varied);
+  json_object_set_int_member(record, "seeds", request->seeds);
+  json_object_set_int_member(record, "random", request->random);
+  set_text(record, "settings", request->settings);
+  g_autofree char *text = rlh_json_format(record, TRUE);
+  g_autofree char *path = g_build_filename(folder, RLH_SWEEP_RECORD, NULL);
+  return rlh_file_write(path, text, -1, error);
+}
+
+static const char *const *get_list(rlh_arena *arena, JsonObject *record, const char *name) {
+  JsonArray *list = rlh_json_array(record, name);
+  guint count = list ? json_array_get_length(list) : 0;
+  const char **texts = rlh_new(arena, const char *, count + 1);
+  for (guint i = 0; i < count; i++) {
+    if (!(texts[i] = decode(arena, json_node_get_string(json_array_get_element(list, i))))) {
+      return NULL;
+    }
+  }
+  return list ? texts : NULL;
+}
+
+rlh_sweep_request *rlh_sweep_request_read(rlh_arena *arena, const char *folder, GError **error) {
+  const char *path = rlh_text(arena, "%s/" RLH_SWEEP_RECORD, folder);
+  g_autoptr(GBytes) bytes = rlh_file_read(path, error);
+  if (!bytes) {
+    return NULL;
+  }
+  g_autoptr(JsonObject) record =
+      rlh_json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+  rlh_sweep_request *request = rlh_new(arena, rlh_sweep_request, 1);
+  if (record) {
+    *request = (rlh_sweep_request){decode(arena, rlh_json_text(record, "directory")),
+                                   decode(arena, rlh_json_text(record, "config")),
+                                   get_list(arena, record, "set"),
+                                   get_list(arena, record, "vary"),
+                                   json_object_get_int_member_with_default(record, "seeds", -1),
+                                   json_object_get_int_member_with_default(record, "random", -1),
+                                   decode(arena, rlh_json_text(record, "settings"))};
+  }
+  if (!request->directory || !request->config || !request->assignments || !request->varied ||
+      request->seeds < 0 || request->random < 0 || !request->settings) {
+    (void)rlh_bad_input(error, "%s is damaged", path);
+    return NULL;
+  }
+  return request;
+}
+
+const char *rlh_sweep_settings(rlh_arena *arena, const rlh_sweep_request *request, gint64 *seed,
+                               GError **error) {
+  const rlh_config *config = rlh_config_open(arena, request->config, request->assignments, error);
+  if (!config) {
+    return NULL;
+  }
+  *seed = config->run.seed;
+  return rlh_adopt(arena, rlh_setting_format(config->root), g_free);
+}

@@ -1,0 +1,111 @@
+#include "sweep/sweep.h"
+
+#include "base/error.h"
+#include "run/folder.h"
+#include "storage/file.h"
+#include "sweep/charts.h"
+#include "sweep/tables.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static const char *const results[] = {"sweep.csv",    "runs.csv",   "sweep.png",
+                                      "tradeoff.png", "curves.png", NULL};
+
+static gboolean holds_runs(const char *folder) {
+  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+  for (const char *name = NULL; files && (name = g_dir_read_name(files));) {
+    g_autofree char *config = g_build_filename(folder, name, "config.cfg", NULL);
+    if (g_file_test(config, G_FILE_TEST_EXISTS)) {
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+/* A run is known by its folder's name, so the values and seeds may differ from before. */
+static gboolean check_folder(rlh_arena *arena, const rlh_sweep_request *request, const char *folder,
+                             GError **error) {
+  if (!rlh_is_sweep(folder)) {
+    gboolean empty = rlh_folder_lacks(folder, "config.cfg", error);
+    for (const char *const *name = results; empty && *name; name++) {
+      empty = rlh_folder_lacks(folder, *name, error);
+    }
+    return empty &&
+           (!holds_runs(folder) ||
+            rlh_bad_input(error, "%s holds runs that no sweep made; choose another --out", folder));
+  }
+  const rlh_sweep_request *before = rlh_sweep_request_read(arena, folder, error);
+  return before && (g_str_equal(before->settings, request->settings) || !holds_runs(folder) ||
+                    rlh_bad_input(error,
+                                  "%s holds a sweep of other settings; give the config and options "
+                                  "that it began with, or choose another --out",
+                                  folder));
+}
+
+static guint count_fate(const rlh_space *space, rlh_fate fate) {
+  guint count = 0;
+  for (guint i = 0; i < rlh_space_size(space); i++) {
+    count += space->runs[i].fate == fate;
+  }
+  return count;
+}
+
+static gboolean save_table(rlh_arena *arena, const rlh_ranking *ranking, const char *folder,
+                           const char *name, void (*format)(GString *, const rlh_ranking *),
+                           GError **error) {
+  GString *text = rlh_string_new(arena);
+  format(text, ranking);
+  return rlh_file_write(rlh_text(arena, "%s/%s", folder, name), text->str, -1, error);
+}
+
+static gboolean report(rlh_arena *arena, rlh_space *space, rlh_sweep_result *result,
+                       GError **error) {
+  const char *folder = result->folder;
+  const rlh_ranking *ranking = rlh_rank(arena, space, folder);
+  result->failed = rlh_space_size(space) - count_fate(space, RLH_FINISHED);
+  result->met = ranking->entrants[0].met == space->seed_count;
+  for (const char *const *name = results; *name; name++) {
+    (void)remove(rlh_text(arena, "%s/%s", folder, *name));
+  }
+  GString *text = rlh_string_new(arena);
+  rlh_ranking_text(text, ranking);
+  g_string_append_printf(text, "In %s: sweep.csv, runs.csv", folder);
+  gboolean saved =
+      save_table(arena, ranking, folder, "sweep.csv", rlh_ranking_points_csv, error) &&
+      save_table(arena, ranking, folder, "runs.csv", rlh_ranking_runs_csv, error) &&
+      (result->failed == rlh_space_size(space) || rlh_ranking_draw(ranking, folder, text, error));
+  result->text = g_string_append_c(text, '\n')->str;
+  return saved;
+}
+
+const rlh_sweep_result *rlh_sweep(rlh_arena *arena, rlh_sweep_request request, const char *out,
+                                  rlh_launching how, GError **error) {
+  gint64 seed = 0;
+  request.settings = rlh_sweep_settings(arena, &request, &seed, error);
+  rlh_space *space = request.settings ? rlh_space_new(arena, &request, seed, error) : NULL;
+  gboolean existed = out && g_file_test(out, G_FILE_TEST_EXISTS);
+  const char *folder = space ? rlh_folder_create(arena, out, request.config, error) : NULL;
+  if (!folder || !check_folder(arena, &request, folder, error) ||
+      !rlh_sweep_request_save(&request, folder, error)) {
+    return NULL;
+  }
+  if (!how.quiet) {
+    (void)fprintf(stderr, "%u runs, up to %u at a time, in %s\n", rlh_space_size(space),
+                  how.processors, folder);
+  }
+  if (!rlh_launch(arena, &request, space, folder, how, error)) {
+    return NULL;
+  }
+  if (count_fate(space, RLH_REFUSED) == rlh_space_size(space)) {
+    if (!existed) {
+      (void)remove(rlh_text(arena, "%s/" RLH_SWEEP_RECORD, folder));
+      (void)rmdir(folder);
+    }
+    (void)rlh_bad_input(error, "no run could start: %s", space->runs[0].failure);
+    return NULL;
+  }
+  rlh_sweep_result *result = rlh_new(arena, rlh_sweep_result, 1);
+  result->folder = folder;
+  return count_fate(space, RLH_WAITING) || report(arena, space, result, error) ? result : NULL;
+}
