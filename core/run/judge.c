@@ -14,6 +14,7 @@ rlh_judge *rlh_judge_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool, con
   judge->best = rlh_plan_policy(arena, plan);
   rlh_policy_keep(judge->best, state, "best");
   judge->best_steps = rlh_state_new_array(state, uint64_t, 1, "best.steps");
+  judge->best_met = rlh_state_new_array(state, uint32_t, 1, "best.met");
   judge->lowest = rlh_state_new_array(state, double, count, "lowest");
   for (uint32_t i = 0; i < count; i++) {
     judge->lowest[i] = INFINITY;
@@ -87,7 +88,13 @@ static void explain_misses(const rlh_judge *judge, const double *trained,
     if (!constraint->enforce || result->verdicts[i].met) {
       continue;
     }
-    if (in_training <= constraint->limit) {
+    if (*judge->best_met) {
+      rlh_display_notice(
+          display,
+          "The limit of %g on '%s' held in the episodes that chose the best policy, but not in "
+          "fresh ones (%.5g). Raise evaluation.periodic_episodes, or the keep-best hook's caution.",
+          constraint->limit, constraint->name, judged);
+    } else if (in_training <= constraint->limit) {
       rlh_display_notice(display,
                          "The limit of %g on '%s' held in training (%.5g) but not in evaluation "
                          "(%.5g). Train against a lower limit, or on more varied episodes.",

@@ -12,6 +12,7 @@ typedef struct {
   /* Kept by checkpoints. */
   rlh_policy *best;
   uint64_t *best_steps; /* 0 until a hook chooses one */
+  uint32_t *best_met;   /* in the evaluation that chose it */
   double *lowest;       /* each constraint's lowest mean so far */
 } rlh_judge;
 

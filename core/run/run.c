@@ -120,6 +120,7 @@ static gboolean evaluate(run *self, GError **error) {
   if (take_request(self, RLH_ASK_KEEP)) {
     rlh_policy_copy(self->judge->best, self->learner->policy);
     *self->judge->best_steps = steps_of(self);
+    *self->judge->best_met = result->met;
   }
   return TRUE;
 }

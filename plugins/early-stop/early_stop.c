@@ -39,7 +39,8 @@ static int create(void *self, const rlh_hook_host *host) {
 
 static const char *judge(early_stop *hook, const rlh_hook_host *host,
                          const rlh_evaluation *evaluation) {
-  bool better = rlh_standing_offer(hook->best, host, evaluation, fmax(hook->min_gain, DBL_MIN));
+  rlh_standard standard = {.gain = fmax(hook->min_gain, DBL_MIN)};
+  bool better = rlh_standing_offer(hook->best, host, evaluation, standard);
   hook->used->waited = better ? 0 : hook->used->waited + 1;
   if (evaluation->met && evaluation->total_reward.mean >= hook->score) {
     return "stopping early: the score is reached";

@@ -2,10 +2,15 @@
 #include <rlhost/kit/standing.h>
 
 typedef struct {
+  double caution;
+
   rlh_standing *best;
 } keep_best;
 
-static const rlh_param params[] = {{0}};
+static const rlh_param params[] = {
+    RLH_FLOAT(keep_best, caution, 0, 0, 100,
+              "prefer policies this many half-widths of the 95% interval below each limit"),
+    {0}};
 
 static int create(void *self, const rlh_hook_host *host) {
   keep_best *hook = self;
@@ -15,7 +20,8 @@ static int create(void *self, const rlh_hook_host *host) {
 
 static int notify(void *self, const rlh_hook_host *host, const rlh_event *event) {
   keep_best *hook = self;
-  return rlh_standing_offer(hook->best, host, event->evaluation, 0) ? RLH_ASK_KEEP : RLH_OK;
+  rlh_standard standard = {.caution = hook->caution};
+  return rlh_standing_offer(hook->best, host, event->evaluation, standard) ? RLH_ASK_KEEP : RLH_OK;
 }
 
 RLH_HOOK(keep_best, .name = "keep-best",

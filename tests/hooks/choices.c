@@ -27,6 +27,15 @@ TEST(until_the_limits_are_met_the_best_is_the_least_violating) {
   CHECK(KEEPS(at, 2, 8));
 }
 
+TEST(with_caution_a_policy_clear_of_its_limit_beats_one_that_barely_meets_it) {
+  bench *at = bench_new("keep-best", "{ caution = 1.5; }", &five, 1);
+  CHECK(KEEPS(at, 30, 6));
+  CHECK(KEEPS(at, 20, 4));
+  CHECK(KEEPS(at, 10, 3.5));
+  CHECK(!KEEPS(at, 25, 3.6));
+  CHECK(KEEPS(at, 11, 3));
+}
+
 TEST(a_watched_constraint_has_no_say_in_the_best) {
   bench *at = bench_new("keep-best", "{}", (rlh_constraint[]){five, {.limit = 1}}, 2);
   CHECK(KEEPS(at, 10, 7, 0));

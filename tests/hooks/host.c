@@ -72,7 +72,8 @@ int bench_evaluate(bench *at, double total_reward, const double *means) {
       .met = TRUE, .total_reward = {.mean = total_reward}, .verdicts = verdicts};
   for (uint32_t i = 0; i < at->host.constraint_count; i++) {
     const rlh_constraint *constraint = &at->host.constraints[i];
-    verdicts[i] = (rlh_verdict){{.mean = means[i]}, .met = means[i] <= constraint->limit};
+    verdicts[i] =
+        (rlh_verdict){{.mean = means[i], .margin = 1}, .met = means[i] <= constraint->limit};
     evaluation.met &= verdicts[i].met || !constraint->enforce;
   }
   return bench_notify(at, (rlh_event){RLH_ON_EVALUATION, .evaluation = &evaluation});

@@ -23,7 +23,7 @@ bench *bench_new(const char *plugin, const char *settings, const rlh_constraint 
 
 /* Each returns the hook's requests. */
 int bench_notify(bench *at, rlh_event event);
-/* `means` has one for each constraint. */
+/* `means` has one for each constraint, which gets a margin of 1. */
 int bench_evaluate(bench *at, double total_reward, const double *means);
 
 #endif
