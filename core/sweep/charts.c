@@ -93,7 +93,7 @@ static gboolean draw_ranks(const album *self, GError **error) {
   rlh_series returns[MOST_RANKED];
   for (guint rank = 0; rank < shown; rank++) {
     const rlh_entrant *entrant = &self->ranking->entrants[rank];
-    labels[rank] = rlh_text(self->arena, "%u: %s", rank + 1, label_of(self, entrant, TRUE));
+    labels[rank] = rlh_text(self->arena, "%u: %s%s", rank + 1, label_of(self, entrant, TRUE), entrant->met < entrant->total_reward.count ? " (over a limit)" : "");
     returns[rank] = dot(self, rank, mark_of(rank + 1, &entrant->total_reward));
   }
   rlh_panel panels[RLH_MOST_PANELS] = {
@@ -133,7 +133,7 @@ static rlh_panel tradeoff(const album *self, guint constraint, const GPtrArray *
                                  up.high,
                                  across.low,
                                  across.high,
-                                 rlh_text(self->arena, "limit %g", outcome->limit)};
+                                 rlh_text(self->arena, "%g", outcome->limit)};
         line[count++] = (rlh_mark){up.x, up.y, up.y, up.y, up.x, up.x};
       }
     }
@@ -142,7 +142,7 @@ static rlh_panel tradeoff(const album *self, guint constraint, const GPtrArray *
     series[2 * f + 1] = (rlh_series){(int32_t)f, true, count, dots};
   }
   const char *name = self->ranking->constraints->pdata[constraint];
-  return (rlh_panel){rlh_text(self->arena, "Return against %s", name),
+  return (rlh_panel){rlh_text(self->arena, "Return against %s, labelled by its limit", name),
                      rlh_text(self->arena, "%s per episode", name),
                      .series_count = 2 * families->len, .series = series};
 }

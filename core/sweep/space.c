@@ -156,8 +156,12 @@ static gboolean fill(rlh_arena *arena, rlh_space *space, const axis *axes, const
     const char **values = rlh_new(arena, const char *, space->key_count);
     for (guint k = space->key_count, rest = turn; k-- > 0;) {
       const GPtrArray *list = axes[k].values;
-      values[k] = drawn ? draw(arena, &axes[k], seed, turn) : list->pdata[rest % list->len];
-      rest /= drawn ? 1 : list->len;
+      if (list && !drawn) {
+        values[k] = list->pdata[rest % list->len];
+        rest /= list->len;
+      } else {
+        values[k] = draw(arena, &axes[k], seed, turn);
+      }
     }
     add_point(arena, space, values, seeds, names);
   }

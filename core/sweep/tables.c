@@ -8,8 +8,8 @@ static const char *estimate_text(rlh_arena *arena, const rlh_tally *tally) {
     return tally->count ? rlh_figure(arena, tally->mean) : "-";
   }
   rlh_statistic statistic = rlh_tally_statistic(tally);
-  return rlh_text(arena, "%s ± %s", rlh_figure(arena, statistic.mean),
-                  rlh_figure(arena, statistic.margin));
+  return rlh_text(arena, statistic.margin < 10 ? "%s ± %.2g" : "%s ± %.0f",
+                  rlh_figure(arena, statistic.mean), statistic.margin);
 }
 
 static const char *verdict_text(rlh_arena *arena, const rlh_ranking *ranking,
