@@ -93,7 +93,8 @@ static gboolean draw_ranks(const album *self, GError **error) {
   rlh_series returns[MOST_RANKED];
   for (guint rank = 0; rank < shown; rank++) {
     const rlh_entrant *entrant = &self->ranking->entrants[rank];
-    labels[rank] = rlh_text(self->arena, "%u: %s%s", rank + 1, label_of(self, entrant, TRUE), entrant->met < entrant->total_reward.count ? " (over a limit)" : "");
+    labels[rank] = rlh_text(self->arena, "%u: %s%s", rank + 1, label_of(self, entrant, TRUE),
+                            entrant->met < entrant->total_reward.count ? " (over a limit)" : "");
     returns[rank] = dot(self, rank, mark_of(rank + 1, &entrant->total_reward));
   }
   rlh_panel panels[RLH_MOST_PANELS] = {
