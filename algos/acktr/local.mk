@@ -1,0 +1,2 @@
+plugin_PROGRAMS += lib/rlhost/acktr.so
+lib_rlhost_acktr_so_SOURCES = algos/acktr/acktr.c

@@ -3,7 +3,8 @@
 typedef struct {
   rlh_workspace *workspace;
   size_t outputs;
-  float *noise; /* [copy][RLH_NOISE_STEPS][output] */
+  float *noise;      /* [copy][RLH_NOISE_STEPS][output] */
+  float *remembered; /* [copy][network->memory_size] */
 } memory;
 
 static void *prepare(rlh_arena *arena, const rlh_player *player) {
@@ -12,7 +13,15 @@ static void *prepare(rlh_arena *arena, const rlh_player *player) {
   own->workspace = rlh_workspace_new(arena, policy->network);
   own->outputs = rlh_head_outputs(policy->actions);
   own->noise = rlh_new(arena, float, own->outputs *RLH_NOISE_STEPS * player->width);
+  own->remembered = rlh_new(arena, float, policy->network->memory_size * player->width);
   return own;
+}
+
+static gboolean begin(rlh_player *player, uint32_t copy, G_GNUC_UNUSED GError **error) {
+  const memory *own = player->memory;
+  size_t size = player->agent->policy->network->memory_size;
+  memset(own->remembered + copy * size, 0, sizeof(float) * size);
+  return TRUE;
 }
 
 /* Every row goes through the network, live or not, because a matrix product may round differently
@@ -31,11 +40,13 @@ static gboolean act(rlh_player *player, G_GNUC_UNUSED GError **error) {
     noise[copy] = chunk + offset * own->outputs;
   }
   rlh_acting acting = {player->block->copies.observations, player->trial.stochastic ? noise : NULL,
-                       player->block->actions};
+                       player->block->actions, .memory = own->remembered,
+                       .masks = player->block->masks};
   rlh_policy_act(policy, own->workspace, acting, player->width);
   return TRUE;
 }
 
 rlh_agent rlh_policy_agent(const rlh_policy *policy) {
-  return (rlh_agent){.name = "policy", .policy = policy, .prepare = prepare, .act = act};
+  return (rlh_agent){
+      .name = "policy", .policy = policy, .prepare = prepare, .begin = begin, .act = act};
 }

@@ -46,11 +46,13 @@ static float scale_of(rlh_moments returns) {
   return (float)fmax(sqrt(returns.variance), 0.01 * fabs(returns.mean));
 }
 
+/* With `memories`, it moves those on. */
 static void evaluate(const rlh_estimator *estimator, uint32_t thread, const float *observations,
-                     const uint32_t *samples, uint32_t rows, float *values) {
+                     const uint32_t *samples, uint32_t rows, float *memories, float *values) {
   rlh_workspace *workspace = estimator->critic->workspaces[thread];
   rlh_policy_load(estimator->rollout->policy, workspace, observations, samples, rows);
-  const float *outputs = rlh_forward(workspace, rows);
+  const float *outputs =
+      memories ? rlh_advance(workspace, memories, rows) : rlh_forward(workspace, rows);
   for (size_t s = 0; s < estimator->estimates.count; s++) {
     float shift = (float)estimator->critic->returns[s].mean;
     float scale = scale_of(estimator->critic->returns[s]);
@@ -61,7 +63,14 @@ static void evaluate(const rlh_estimator *estimator, uint32_t thread, const floa
   }
 }
 
-/* Values every observation, and every final one from which an episode would have gone on. */
+/* Whether an episode would have gone on from a sample's final observation. */
+static gboolean has_final(const rlh_rollout *rollout, const rlh_lane *lane, uint32_t sample) {
+  return rollout->endings[sample] == RLH_TRUNCATED ||
+         (rollout->endings[sample] == RLH_CONTINUE &&
+          sample + lane->envs >= lane->first_sample + lane->samples);
+}
+
+/* Values every observation, and every such final one. */
 static void evaluate_lane(const rlh_estimator *estimator, const rlh_lane *lane, uint32_t thread) {
   const rlh_rollout *rollout = estimator->rollout;
   uint32_t samples[RLH_TILE];
@@ -70,18 +79,61 @@ static void evaluate_lane(const rlh_estimator *estimator, const rlh_lane *lane, 
   uint32_t final_count = 0;
   for (uint32_t sample = lane->first_sample, left = lane->samples; left-- > 0; sample++) {
     samples[count++] = sample;
-    if (rollout->endings[sample] == RLH_TRUNCATED ||
-        (rollout->endings[sample] == RLH_CONTINUE && left < lane->envs)) {
+    if (has_final(rollout, lane, sample)) {
       finals[final_count++] = sample;
     }
     if (count == RLH_TILE || left == 0) {
-      evaluate(estimator, thread, rollout->observations, samples, count, estimator->returns);
+      evaluate(estimator, thread, rollout->observations, samples, count, NULL, estimator->returns);
       count = 0;
     }
     if (final_count == RLH_TILE || (left == 0 && final_count > 0)) {
-      evaluate(estimator, thread, rollout->final_observations, finals, final_count,
+      evaluate(estimator, thread, rollout->final_observations, finals, final_count, NULL,
                estimator->advantages);
       final_count = 0;
+    }
+  }
+}
+
+/* The same for one step of at most a tile of envs, with a critic that has memory. */
+static void evaluate_step(const rlh_estimator *estimator, const rlh_lane *lane, uint32_t thread,
+                          uint32_t env, uint32_t first, uint32_t rows) {
+  const rlh_rollout *rollout = estimator->rollout;
+  const rlh_trail *trail = estimator->critic->trail;
+  uint32_t samples[RLH_TILE];
+  for (uint32_t row = 0; row < rows; row++) {
+    samples[row] = first + row;
+  }
+  rlh_trail_note(trail, env, first, rows);
+  evaluate(estimator, thread, rollout->observations, samples, rows, rlh_trail_now(trail, env),
+           estimator->returns);
+
+  rlh_recall *recall = rlh_workspace_recall(estimator->critic->workspaces[thread]);
+  uint32_t finals = 0;
+  for (uint32_t row = 0; row < rows; row++) {
+    if (has_final(rollout, lane, first + row)) {
+      recall->starts[finals] = rlh_trail_now(trail, env + row);
+      samples[finals++] = first + row;
+    }
+  }
+  if (finals > 0) {
+    evaluate(estimator, thread, rollout->final_observations, samples, finals, NULL,
+             estimator->advantages);
+  }
+}
+
+static void evaluate_in_time(const rlh_estimator *estimator, const rlh_lane *lane,
+                             uint32_t thread) {
+  const rlh_trail *trail = estimator->critic->trail;
+  if (estimator->critic->estimated == *estimator->rollout->count) {
+    /* It has been through this batch before, so its memory goes back to the start. */
+    memcpy(rlh_trail_now(trail, lane->block->first),
+           trail->before + lane->first_sample * trail->size,
+           sizeof(float) * lane->envs * trail->size);
+  }
+  for (uint32_t step = 0; step < lane->samples; step += lane->envs) {
+    for (uint32_t copy = 0; copy < lane->envs; copy += RLH_TILE) {
+      evaluate_step(estimator, lane, thread, lane->block->first + copy,
+                    lane->first_sample + step + copy, MIN(RLH_TILE, lane->envs - copy));
     }
   }
 }
@@ -121,7 +173,7 @@ static void estimate_lane(void *context, uint32_t piece, uint32_t thread) {
   const rlh_estimator *estimator = context;
   const rlh_rollout *rollout = estimator->rollout;
   const rlh_lane *lane = &rollout->lanes[piece];
-  evaluate_lane(estimator, lane, thread);
+  (estimator->critic->trail ? evaluate_in_time : evaluate_lane)(estimator, lane, thread);
   for (size_t s = 0; s < estimator->estimates.count; s++) {
     float *advantages = estimator->advantages + s * rollout->capacity;
     float *returns = estimator->returns + s * rollout->capacity;
@@ -166,6 +218,7 @@ const rlh_estimates *rlh_estimate_signals(rlh_estimator *estimator, rlh_net *cri
   estimator->gamma = (float)gamma;
   estimator->lambda = (float)lambda;
   rlh_pool_run(rollout->pool, rollout->layout->blocks, estimate_lane, estimator);
+  critic->estimated = *rollout->count;
 
   size_t count = estimator->estimates.count;
   for (size_t s = 0; s < count; s++) {

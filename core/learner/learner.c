@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/seed.h"
 #include "learner/totals.h"
+#include "network/kronecker.h"
 #include "replay/replay.h"
 #include "rollout/normaliser.h"
 
@@ -31,11 +32,13 @@ static rlh_net *add_net(rlh_learner *learner, rlh_network *network, const char *
 
 rlh_net *rlh_learner_add_net(rlh_learner *learner, uint32_t inputs, uint32_t outputs,
                              const char *name) {
-  const rlh_layout *layout = learner->host.layout;
-  rlh_network *network =
-      rlh_network_new(learner->arena, inputs, layout->hidden, outputs, 0, layout->activation);
+  rlh_layout layout = *learner->host.layout;
+  layout.dynamic = FALSE;
+  rlh_network *network = rlh_network_for(learner->arena, inputs, outputs, 0, &layout);
   rlh_network_keep(network, learner->state, name);
-  return add_net(learner, network, name);
+  rlh_net *net = add_net(learner, network, name);
+  net->trail = rlh_rollout_trail(learner->arena, learner->state, learner->rollout, network, name);
+  return net;
 }
 
 static rlh_net *critic(const rlh_host *host, const char *name) {
@@ -52,6 +55,24 @@ static const float *parameters(const rlh_net *net) { return net->network->parame
 
 static void set_parameters(rlh_net *net, const float *values) {
   rlh_network_set(net->network, values);
+}
+
+static size_t factor_count(const rlh_net *net) { return rlh_factors_size(net->network); }
+
+static void invert_factors(const rlh_net *net, double damping, float *factors) {
+  rlh_factors_invert(net->network, damping, factors);
+}
+
+static void precondition(const rlh_host *host, rlh_net *net, const float *inverses,
+                         float *gradient) {
+  const rlh_network *network = net->network;
+  if (!net->scratch) {
+    net->scratch = rlh_new(learner_of(host)->arena, float, rlh_precondition_room(network));
+  }
+  rlh_precondition(network, inverses, gradient, net->scratch);
+  for (size_t i = network->extras; i < network->size; i++) {
+    gradient[i] /= RLH_LOG_DEVIATION_FISHER;
+  }
 }
 
 static void set_noise(rlh_learner *learner, double progress) {
@@ -118,6 +139,7 @@ static void destroy_algo(void *data) {
 static void start_policy(rlh_learner *learner) {
   const rlh_plan *plan = learner->plan;
   learner->host.actor = add_net(learner, learner->policy->network, "policy");
+  learner->host.actor->trail = learner->rollout->trail;
   rlh_policy_keep(learner->policy, learner->state, "policy");
   set_noise(learner, 0);
   if (!plan->layout.normalise) {
@@ -147,6 +169,9 @@ static void offer_services(rlh_learner *learner) {
   host->shuffle = shuffle;
   host->pass = pass;
   host->replay = rlh_replay_new;
+  host->factor_count = factor_count;
+  host->invert_factors = invert_factors;
+  host->precondition = precondition;
   start_policy(learner);
 
   learner->passes = rlh_passes_new(learner->arena, learner->state, rollout, host->actor);

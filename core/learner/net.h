@@ -3,7 +3,7 @@
 #define RLH_LEARNER_NET_H
 
 #include "base/moments.h"
-#include "network/propagate.h"
+#include "rollout/trail.h"
 
 struct rlh_net {
   rlh_network *network;
@@ -11,6 +11,9 @@ struct rlh_net {
   float *moments;             /* Adam's two */
   uint64_t *steps;
   rlh_moments *returns; /* of a critic: the recent returns of each signal */
+  rlh_trail *trail;     /* NULL if it has no memory */
+  uint64_t estimated;   /* of a critic: the number of the last rollout that it valued */
+  float *scratch;       /* for preconditioning */
 };
 
 /* Without `state` it can take no step, and only follows another. */

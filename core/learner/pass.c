@@ -3,12 +3,15 @@
 #include "base/seed.h"
 #include "learner/tile.h"
 #include "network/kernels.h"
+#include "network/kronecker.h"
+#include "rollout/order.h"
 
 #include <stdatomic.h>
 
 /* A job's sums, with a stretch of each array for each shard. */
 typedef struct {
   _Alignas(64) atomic_uint unfinished;
+  size_t factors_at; /* where any factors follow the gradients */
   size_t gradient_size;
   size_t sum_size;
   float *gradients;
@@ -49,23 +52,10 @@ rlh_passes *rlh_passes_new(rlh_arena *arena, rlh_state *state, const rlh_rollout
   return passes;
 }
 
-/* How many samples stay together: two where every env has a partner. */
-static uint32_t unit_of(const rlh_layout *layout) {
-  return layout->paired && layout->envs % 2 == 0 ? 2 : 1;
-}
-
 static void shuffle_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
   const rlh_passes *passes = context;
-  const rlh_lane *lane = &passes->rollout->lanes[piece];
   rlh_rng rng = rlh_stream(passes->rollout->seed, RLH_SEED_SHUFFLE, piece, *passes->shuffles);
-  uint32_t unit = unit_of(passes->rollout->layout);
-  for (uint32_t i = 0, units = 1; i < lane->samples; i += unit, units++) {
-    uint32_t other = rlh_below(&rng, units) * unit;
-    for (uint32_t j = 0; j < unit; j++) {
-      lane->order[i + j] = lane->order[other + j];
-      lane->order[other + j] = lane->first_sample + i + j;
-    }
-  }
+  rlh_lane_order(passes->rollout->layout, &passes->rollout->lanes[piece], &rng);
 }
 
 void rlh_shuffle(rlh_passes *passes) {
@@ -78,7 +68,7 @@ static uint32_t cut_shards(rlh_passes *passes, uint64_t part, uint64_t parts) {
   uint32_t cuts = 0;
   for (const rlh_lane *lane = passes->rollout->lanes; lane < passes->rollout->lanes + blocks;
        lane++) {
-    uint32_t unit = unit_of(passes->rollout->layout);
+    uint32_t unit = rlh_abreast(passes->rollout->layout);
     uint32_t first = part * (lane->samples / unit) / parts * unit;
     uint32_t count = (part + 1) * (lane->samples / unit) / parts * unit - first;
     uint32_t tiles = (count + RLH_TILE - 1) / RLH_TILE;
@@ -99,7 +89,9 @@ static void open_ledger(rlh_passes *passes, uint32_t index) {
   }
   const rlh_job *job = &passes->jobs[index];
   ledger *book = passes->ledgers->pdata[index];
-  book->gradient_size = job->net ? job->net->network->size * MAX(job->gradient_count, 1) : 0;
+  book->factors_at = job->net ? job->net->network->size * MAX(job->gradient_count, 1) : 0;
+  book->gradient_size =
+      book->factors_at + (job->net && job->factors ? rlh_factors_size(job->net->network) : 0);
   book->sum_size = job->mean_count / 8 * 8 + 8; /* whole cache lines */
   if (book->gradient_room < book->gradient_size * passes->shard_count) {
     book->gradient_room = book->gradient_size * passes->shard_count;
@@ -127,10 +119,12 @@ static void finish_job(const rlh_passes *passes, const rlh_job *job, const ledge
   for (size_t j = 0; j < job->mean_count; j++) {
     job->means[j] = book->sums[j] / passes->samples;
   }
+  if (job->factors) {
+    rlh_divide(job->factors, book->gradients + book->factors_at,
+               book->gradient_size - book->factors_at, (float)passes->samples);
+  }
   if (job->gradients) {
-    for (size_t i = 0; i < book->gradient_size; i++) {
-      job->gradients[i] = book->gradients[i] / (float)passes->samples;
-    }
+    rlh_divide(job->gradients, book->gradients, book->factors_at, (float)passes->samples);
   } else if (job->net) {
     rlh_net_step(job->net, book->gradients, 1.0 / passes->samples, job->learning_rate,
                  job->max_norm);
@@ -152,6 +146,7 @@ static void do_shard(void *context, uint32_t piece, uint32_t thread) {
   bench->trained = job->net;
   if (job->net) {
     bench->gradients = book->gradients + index * book->gradient_size;
+    bench->factors = bench->gradients + book->factors_at;
     memset(bench->gradients, 0, sizeof(float) * book->gradient_size);
   }
   bench->public.sums = book->sums + index * book->sum_size;

@@ -1,12 +1,17 @@
 #include "learner/tile.h"
 
-static const float *forward(rlh_tile *tile, const rlh_net *net) {
+static float *run(rlh_tile *tile, const rlh_net *net) {
   const rlh_bench *bench = (rlh_bench *)tile;
   rlh_workspace *workspace = net->workspaces[bench->thread];
   rlh_policy_load(bench->rollout->policy, workspace, bench->rollout->observations, tile->samples,
                   tile->count);
+  if (net->trail) {
+    rlh_trail_recall(net->trail, workspace, tile->samples, tile->count);
+  }
   return rlh_forward(workspace, tile->count);
 }
+
+static const float *forward(rlh_tile *tile, const rlh_net *net) { return run(tile, net); }
 
 static float *gradient_at(const rlh_bench *bench, uint32_t slot) {
   return bench->gradients + slot * bench->trained->network->size;
@@ -14,7 +19,24 @@ static float *gradient_at(const rlh_bench *bench, uint32_t slot) {
 
 static void backward(rlh_tile *tile, uint32_t slot, const float *derivatives) {
   const rlh_bench *bench = (rlh_bench *)tile;
-  rlh_backward(bench->trained->workspaces[bench->thread], derivatives, gradient_at(bench, slot));
+  rlh_workspace *workspace = bench->trained->workspaces[bench->thread];
+  if (slot == RLH_FACTORS) {
+    rlh_backward_to_factors(workspace, derivatives, bench->factors);
+  } else {
+    rlh_backward(workspace, derivatives, gradient_at(bench, slot));
+  }
+}
+
+/* The outputs that were collected show which choices were masked. */
+static void mask_again(const rlh_bench *bench, float *outputs) {
+  size_t count = rlh_head_outputs(bench->head.actions);
+  for (size_t row = 0; row < bench->public.count; row++) {
+    const float *collected = bench->rollout->outputs + bench->public.samples[row] * count;
+    for (size_t i = 0; i < count; i++) {
+      float *output = &outputs[i * RLH_TILE + row];
+      *output = collected[i] == RLH_MASKED ? RLH_MASKED : *output;
+    }
+  }
 }
 
 static const rlh_scores *score(rlh_tile *tile) {
@@ -23,15 +45,19 @@ static const rlh_scores *score(rlh_tile *tile) {
   float collected[RLH_TILE] = {0};
   rlh_gather(rollout->log_probabilities, 1, tile->samples, tile->count, collected);
   rlh_gather(rollout->draws, bench->head.actions.count, tile->samples, tile->count, bench->draws);
-  bench->head.outputs = forward(tile, bench->actor);
+  float *outputs = run(tile, bench->actor);
+  if (rollout->env->spec.masked) {
+    mask_again(bench, outputs);
+  }
+  bench->head.outputs = outputs;
   rlh_head_score(bench->head, bench->draws, &bench->scores);
   rlh_head_compare(&bench->scores, collected);
   return &bench->scores;
 }
 
-/* The gradient of the log-deviations; NULL if they follow a schedule. */
+/* The gradient of the log-deviations; NULL if they follow a schedule, and for factors. */
 static float *noise_gradient(const rlh_bench *bench, uint32_t slot) {
-  return bench->rollout->layout->learn_noise
+  return bench->rollout->layout->learn_noise && slot != RLH_FACTORS
              ? gradient_at(bench, slot) + bench->actor->network->extras
              : NULL;
 }

@@ -13,6 +13,7 @@ typedef struct {
   const rlh_net *actor;
   const rlh_net *trained; /* the job's network */
   float *gradients;       /* the shard's */
+  float *factors;         /* likewise */
 
   rlh_head head;
   rlh_scores scores;

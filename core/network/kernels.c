@@ -5,6 +5,13 @@
 typedef float eight __attribute__((vector_size(32), aligned(4), may_alias));
 #define PICK __builtin_shufflevector
 
+rlh_rows rlh_rows_new(rlh_arena *arena, size_t count) {
+  size_t width = rlh_padded(count);
+  /* Rows a large power of two apart would share a few sets of the cache. */
+  size_t stride = width % 128 == 0 ? width + RLH_LANES : width;
+  return (rlh_rows){rlh_new(arena, float, stride *RLH_TILE), width, stride};
+}
+
 /* The slope is written in terms of the activation's output, which is all that a tile keeps. */
 static inline float times_slope(float value, float output, uint32_t activation) {
   if (activation == RLH_RELU) {
@@ -134,6 +141,13 @@ RLH_VECTORISED void rlh_blend(float *values, const float *goals, size_t count, f
 #pragma omp simd
   for (size_t i = 0; i < count; i++) {
     values[i] = goals[i] + (1 - share) * (values[i] - goals[i]);
+  }
+}
+
+RLH_VECTORISED void rlh_divide(float *quotients, const float *values, size_t count, float divisor) {
+#pragma omp simd
+  for (size_t i = 0; i < count; i++) {
+    quotients[i] = values[i] / divisor;
   }
 }
 

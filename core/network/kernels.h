@@ -2,6 +2,8 @@
 #ifndef RLH_NETWORK_KERNELS_H
 #define RLH_NETWORK_KERNELS_H
 
+#include "base/arena.h"
+
 #include <rlhost/algo.h>
 #include <stddef.h>
 
@@ -11,6 +13,9 @@ typedef struct {
   size_t width;
   size_t stride;
 } rlh_rows;
+
+/* A tile's, with room for `count` floats in each. */
+rlh_rows rlh_rows_new(rlh_arena *arena, size_t count);
 
 /* Adds the bias to each row and applies the activation. */
 void rlh_activate(rlh_rows layer, size_t count, const float *bias, uint32_t activation);
@@ -33,6 +38,7 @@ void rlh_transpose(const float *from, size_t from_stride, float *to, size_t to_s
                    size_t height, size_t width);
 
 void rlh_add(float *sums, const float *terms, size_t count);
+void rlh_divide(float *quotients, const float *values, size_t count, float divisor);
 /* Moves `values` the given share of the way to `goals`. */
 void rlh_blend(float *values, const float *goals, size_t count, float share);
 float rlh_sum(const float *values, size_t count);

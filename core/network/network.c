@@ -3,27 +3,47 @@
 #include "base/vector.h"
 #include "network/kernels.h"
 
-rlh_network *rlh_network_new(rlh_arena *arena, uint32_t inputs, rlh_ints hidden, uint32_t outputs,
-                             uint32_t extras, uint32_t activation) {
+rlh_network *rlh_network_for(rlh_arena *arena, uint32_t inputs, uint32_t outputs, uint32_t extras,
+                             const rlh_layout *layout) {
   rlh_network *network = rlh_new(arena, rlh_network, 1);
-  network->activation = activation;
+  rlh_ints hidden = layout->hidden;
+  network->activation = layout->activation;
   network->hidden_count = hidden.count;
   size_t size = 0;
+  if (layout->memory) {
+    network->lstm =
+        rlh_lstm_new(arena, inputs, layout->memory_size, layout->memory == RLH_NORMED_LSTM);
+    network->memory_size = 2 * (size_t)layout->memory_size;
+    size = network->lstm->end;
+    inputs = layout->memory_size;
+  } else if (layout->dynamic) {
+    network->primitive = rlh_primitive_new(arena, inputs, outputs, layout->block_steps,
+                                           layout->basis, layout->damping);
+    network->memory_size = rlh_primitive_memory(network->primitive);
+    outputs *= 1 + layout->basis;
+  }
   for (uint32_t i = 0; i <= hidden.count; i++) {
     rlh_layer *layer = &network->layers[i];
     layer->inputs = i == 0 ? inputs : (uint32_t)hidden.items[i - 1];
     layer->outputs = i == hidden.count ? outputs : (uint32_t)hidden.items[i];
-    size_t height = i == 0 && hidden.count > 0 ? inputs : rlh_padded(layer->inputs);
+    gboolean first = i == 0 && !network->lstm;
+    size_t height = first && hidden.count > 0 ? inputs : rlh_padded(layer->inputs);
     size_t weights = height * (i == hidden.count ? outputs : rlh_padded(layer->outputs));
     layer->weights = size;
     layer->bias = size + weights;
-    layer->transposed = i > 0 && i < hidden.count ? rlh_new(arena, float, weights) : NULL;
+    layer->transposed = !first && i < hidden.count ? rlh_new(arena, float, weights) : NULL;
     size = layer->bias + rlh_padded(layer->outputs);
   }
   network->extras = size;
   network->size = size + rlh_padded(extras);
   network->parameters = rlh_new(arena, float, network->size);
   return network;
+}
+
+rlh_network *rlh_network_new(rlh_arena *arena, uint32_t inputs, rlh_ints hidden, uint32_t outputs,
+                             uint32_t extras, uint32_t activation) {
+  return rlh_network_for(arena, inputs, outputs, extras,
+                         &(rlh_layout){.hidden = hidden, .activation = activation});
 }
 
 size_t rlh_network_weight(const rlh_network *network, uint32_t layer, size_t output, size_t input) {
@@ -38,6 +58,9 @@ size_t rlh_network_weight(const rlh_network *network, uint32_t layer, size_t out
 }
 
 void rlh_network_randomise(rlh_network *network, rlh_rng rng) {
+  if (network->lstm) {
+    rlh_lstm_randomise(network->lstm, network->parameters, &rng);
+  }
   for (uint32_t i = 0; i < network->hidden_count; i++) {
     const rlh_layer *layer = &network->layers[i];
     float bound = sqrtf(3 / (float)layer->inputs);
@@ -53,7 +76,10 @@ void rlh_network_randomise(rlh_network *network, rlh_rng rng) {
 }
 
 void rlh_network_changed(rlh_network *network) {
-  for (uint32_t i = 1; i < network->hidden_count; i++) {
+  if (network->lstm) {
+    rlh_lstm_changed(network->lstm, network->parameters);
+  }
+  for (uint32_t i = network->lstm ? 0 : 1; i < network->hidden_count; i++) {
     const rlh_layer *layer = &network->layers[i];
     size_t inputs = rlh_padded(layer->inputs);
     size_t outputs = rlh_padded(layer->outputs);

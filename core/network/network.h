@@ -1,4 +1,5 @@
-/* A multilayer perceptron's parameters, in one flat vector laid out for the matrix kernels.
+/* A multilayer perceptron's parameters, in one flat vector laid out for the matrix kernels. An LSTM
+ * may come before its layers, or a movement primitive after them.
  *
  * Widths are padded to whole vectors with zeros, whose gradients are zero. A hidden layer's weights
  * lie in panels of RLH_PANEL outputs, each [input][output], so that a product streams through
@@ -7,6 +8,8 @@
 #ifndef RLH_NETWORK_NETWORK_H
 #define RLH_NETWORK_NETWORK_H
 
+#include "network/lstm.h"
+#include "network/primitive.h"
 #include "storage/state.h"
 
 #include <rlhost/algo.h>
@@ -20,7 +23,8 @@ typedef struct {
   uint32_t outputs;
   size_t weights; /* these two are offsets into the parameters, or into a gradient */
   size_t bias;
-  float *transposed; /* of a hidden layer after the first: the weights for going backward */
+  float *transposed; /* of a hidden layer after another, or after an LSTM: the weights for going
+                        backward */
 } rlh_layer;
 
 typedef struct {
@@ -30,11 +34,24 @@ typedef struct {
   size_t extras; /* the offset of parameters that no layer uses, such as a policy's noise */
   size_t size;
   float *parameters;
+  const rlh_lstm *lstm;           /* NULL if there is none */
+  const rlh_primitive *primitive; /* likewise */
+  size_t memory_size;             /* the floats that either keeps for an env; zeros at first */
 } rlh_network;
 
-/* A network whose parameters are all zero. */
+/* A network of a layout's shape, whose parameters are all zero. */
+rlh_network *rlh_network_for(rlh_arena *arena, uint32_t inputs, uint32_t outputs, uint32_t extras,
+                             const rlh_layout *layout);
+/* The same with only layers. */
 rlh_network *rlh_network_new(rlh_arena *arena, uint32_t inputs, rlh_ints hidden, uint32_t outputs,
                              uint32_t extras, uint32_t activation);
+
+static inline uint32_t rlh_network_memory(const rlh_network *network) {
+  if (!network->lstm) {
+    return RLH_NO_MEMORY;
+  }
+  return network->lstm->normed ? RLH_NORMED_LSTM : RLH_LSTM;
+}
 
 /* Draws the hidden layers. The last stays zero, so the outputs start at zero for any input. */
 void rlh_network_randomise(rlh_network *network, rlh_rng rng);

@@ -13,13 +13,24 @@ rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network);
 /* Where to put a row's inputs. Any floats written past them, to a whole vector, must be zero. */
 float *rlh_workspace_input(rlh_workspace *workspace, size_t *stride);
 
+/* Where to say what the rows remember, for a network with memory. With a primitive, every row needs
+ * a start. */
+rlh_recall *rlh_workspace_recall(rlh_workspace *workspace);
+
 /* The caller may change the result. */
 float *rlh_forward(rlh_workspace *workspace, uint32_t rows);
+
+/* The same as one step of each row, whose memory, if the network has any, it moves on. */
+float *rlh_advance(rlh_workspace *workspace, float *memories, uint32_t rows);
 
 /* After rlh_forward, and as often as wanted: */
 
 /* Adds to `gradient` the sum over the rows of `output_gradients` times the Jacobian. */
 void rlh_backward(rlh_workspace *workspace, const float *output_gradients, float *gradient);
+
+/* Adds to Kronecker factors, with these as the gradients. The network must have no LSTM. */
+void rlh_backward_to_factors(rlh_workspace *workspace, const float *output_gradients,
+                             float *factors);
 
 /* Adds each row's `output_gradients` times the Jacobian in the inputs from number `first` on, as
  * [input - first][RLH_TILE]. The network must have a hidden layer. */

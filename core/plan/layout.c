@@ -6,6 +6,7 @@
 
 enum { MAX_ENVS = 1 << 20, MAX_BLOCKS = 1024, LONGEST_PAIRED = 1024 };
 static const double max_samples = 1e8;
+static const double max_remembered = 2e9;
 
 const rlh_param rlh_rollout_params[] = {
     RLH_INT(rlh_layout, envs, 32, 1, MAX_ENVS, "copies of the env"),
@@ -26,6 +27,14 @@ const rlh_param rlh_policy_params[] = {
     RLH_BOOL(rlh_layout, learn_noise, FALSE,
              "learn it from its first value; on unless there are constraints, pairs or a schedule"),
     RLH_BOOL(rlh_layout, normalise, TRUE, "standardise the observations"),
+    RLH_CHOICE(rlh_layout, memory, "none|lstm|lnlstm",
+               "an LSTM before the layers, plain or with layer norm"),
+    RLH_INT(rlh_layout, memory_size, 64, 1, RLH_MAX_UNITS, "its units"),
+    RLH_INT(rlh_layout, sequence, 32, 1, RLH_TILE, "the most steps that its gradients go through"),
+    RLH_BOOL(rlh_layout, dynamic, FALSE, "plan blocks of steps with a movement primitive"),
+    RLH_INT(rlh_layout, block_steps, 5, 1, RLH_MAX_BLOCK_STEPS, "in each of those blocks"),
+    RLH_INT(rlh_layout, basis, 5, 2, RLH_MAX_BASIS, "functions that shape each action's movement"),
+    RLH_FLOAT(rlh_layout, damping, 10, 1, 50, "how fast a movement settles on its goal"),
     RLH_PATH(rlh_layout, warm_start, "a policy file to start from"),
     {0}};
 
@@ -42,15 +51,6 @@ gboolean rlh_layout_check(rlh_arena *arena, const rlh_setting *root, GError **er
   return read_groups(arena, root, &unused, error);
 }
 
-static gboolean all_continuous(rlh_channels actions) {
-  for (uint32_t a = 0; a < actions.count; a++) {
-    if (actions.items[a].choices) {
-      return FALSE;
-    }
-  }
-  return TRUE;
-}
-
 /* Defaults that follow from the env, and from the few keys that others depend on. */
 static void suit_problem(const rlh_setting *root, rlh_plan *plan) {
   static const int32_t hidden[] = {64, 64};
@@ -64,7 +64,7 @@ static void suit_problem(const rlh_setting *root, rlh_plan *plan) {
   layout->paired = paired
                        ? paired->integer != 0
                        : spec->scenarios && spec->fixed_length && spec->max_steps <= LONGEST_PAIRED;
-  layout->mirrored = layout->paired && all_continuous(spec->actions);
+  layout->mirrored = layout->paired && rlh_all_continuous(spec->actions);
   layout->learn_noise = !layout->paired && !plan->enforced_count && !(noise && noise->children);
   if (spec->slow && !spec->batched) {
     layout->envs = 8;
@@ -89,6 +89,32 @@ static const char *place_of(const rlh_setting *root, const char *key) {
   return setting ? setting->place : root->place;
 }
 
+static gboolean check_memory(const rlh_setting *root, const rlh_plan *plan, GError **error) {
+  const rlh_layout *layout = &plan->layout;
+  const rlh_spec *spec = &plan->env->spec;
+  const char *place = place_of(root, layout->dynamic ? "policy.dynamic" : "policy.memory");
+  if (layout->memory && layout->dynamic) {
+    return rlh_bad_input(error, "%s: a policy may be dynamic or have an LSTM, but not both", place);
+  }
+  if ((layout->memory || layout->dynamic) && layout->head != RLH_HEAD_PLAIN) {
+    return rlh_bad_input(error,
+                         "%s: this algorithm replays single steps, without what the policy "
+                         "remembered at each; ppo and a2c train such a policy",
+                         place);
+  }
+  if (layout->dynamic && !rlh_all_continuous(spec->actions)) {
+    return rlh_bad_input(error, "%s: a dynamic policy needs every action to be continuous", place);
+  }
+  double each = layout->memory ? 4.0 * layout->memory_size : spec->observations.count;
+  double kept = (double)layout->envs * layout->steps * each;
+  if ((layout->memory || layout->dynamic) && kept > max_remembered) {
+    return rlh_bad_input(error,
+                         "%s: a rollout would hold %.0f numbers of memory, and the limit is %.0f",
+                         place, kept, max_remembered);
+  }
+  return TRUE;
+}
+
 static gboolean check_layout(const rlh_setting *root, const rlh_plan *plan, GError **error) {
   const rlh_layout *layout = &plan->layout;
   if ((double)layout->envs * layout->steps > max_samples) {
@@ -108,7 +134,7 @@ static gboolean check_layout(const rlh_setting *root, const rlh_plan *plan, GErr
                          layout->head == RLH_HEAD_GREEDY ? "discrete" : "continuous and bounded",
                          misfit->name);
   }
-  if (layout->mirrored && !(layout->paired && all_continuous(plan->env->spec.actions))) {
+  if (layout->mirrored && !(layout->paired && rlh_all_continuous(plan->env->spec.actions))) {
     return rlh_bad_input(error, "%s: mirrored noise needs paired envs and continuous actions",
                          place_of(root, "rollout.mirrored"));
   }
@@ -135,21 +161,27 @@ static gboolean read_warm_policy(rlh_arena *arena, const rlh_setting *root, rlh_
                          place_of(root, "policy.warm_start"), layout->warm_start,
                          heads[plan->warm_policy->head], heads[layout->head]);
   }
-  const rlh_network *network = plan->warm_policy->network;
-  int32_t *widths = rlh_new(arena, int32_t, network->hidden_count);
-  for (uint32_t i = 0; i < network->hidden_count; i++) {
-    widths[i] = (int32_t)network->layers[i].outputs;
+  rlh_layout given = *layout;
+  rlh_policy_shape(arena, plan->warm_policy, layout);
+  rlh_ints widths = layout->hidden;
+  const struct {
+    const char *key;
+    gboolean same;
+  } parts[] = {{"policy.hidden", given.hidden.count == widths.count &&
+                                     (!widths.count || !memcmp(given.hidden.items, widths.items,
+                                                               sizeof(int32_t) * widths.count))},
+               {"policy.activation", given.activation == layout->activation},
+               {"policy.memory", given.memory == layout->memory},
+               {"policy.memory_size", given.memory_size == layout->memory_size},
+               {"policy.dynamic", given.dynamic == layout->dynamic},
+               {"policy.block_steps", given.block_steps == layout->block_steps},
+               {"policy.basis", given.basis == layout->basis}};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+    if (!parts[i].same && rlh_setting_get(root, parts[i].key)) {
+      return rlh_bad_input(error, "%s: %s was made with another %s",
+                           place_of(root, "policy.warm_start"), layout->warm_start, parts[i].key);
+    }
   }
-  gboolean same_widths =
-      layout->hidden.count == network->hidden_count &&
-      !memcmp(widths, layout->hidden.items, sizeof *widths * layout->hidden.count);
-  if ((!same_widths && rlh_setting_get(root, "policy.hidden")) ||
-      (layout->activation != network->activation && rlh_setting_get(root, "policy.activation"))) {
-    return rlh_bad_input(error, "%s: %s has other hidden layers or another activation",
-                         place_of(root, "policy.warm_start"), layout->warm_start);
-  }
-  layout->hidden = (rlh_ints){network->hidden_count, widths};
-  layout->activation = network->activation;
   return TRUE;
 }
 
@@ -168,5 +200,6 @@ gboolean rlh_layout_read(rlh_arena *arena, const rlh_setting *root, rlh_plan *pl
     return FALSE;
   }
   choose_blocks(&plan->layout, &plan->env->spec);
-  return !plan->layout.warm_start || read_warm_policy(arena, root, plan, error);
+  return (!plan->layout.warm_start || read_warm_policy(arena, root, plan, error)) &&
+         check_memory(root, plan, error);
 }

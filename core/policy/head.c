@@ -17,6 +17,15 @@ uint32_t rlh_head_outputs(rlh_channels actions) {
   return count;
 }
 
+bool rlh_all_continuous(rlh_channels actions) {
+  for (uint32_t a = 0; a < actions.count; a++) {
+    if (actions.items[a].choices) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /* Strictly between 0 and 1, from 23 bits. */
 static inline float unit(uint32_t bits) { return ((float)(int32_t)(bits >> 9) + 0.5f) / 8388608; }
 
@@ -50,6 +59,12 @@ RLH_VECTORISED void rlh_head_noise(rlh_channels actions, uint64_t key, uint64_t 
   }
 }
 
+/* The vector form of expf is slow on a masked logit, whose result would underflow. */
+static inline float weight_of(float logit) {
+  const float least = -80;
+  return expf(logit < least ? least : logit) * (logit < least ? 0.0f : 1.0f);
+}
+
 /* A categorical: the log-probability of a choice is its logit less `normaliser`. */
 typedef struct {
   float normaliser[RLH_TILE];
@@ -66,7 +81,7 @@ RLH_VECTORISED static void take_softmax(const float *logits, size_t choices, sof
   }
   for (const float *logit = logits; logit < logits + choices * RLH_TILE; logit += RLH_TILE) {
     EACH_ROW(i) {
-      float weight = expf(logit[i] - largest[i]);
+      float weight = weight_of(logit[i] - largest[i]);
       total[i] += weight;
       weighted[i] += weight * (logit[i] - largest[i]);
     }
@@ -135,7 +150,7 @@ RLH_VECTORISED void rlh_head_backward(rlh_head head, const float *draws, uint32_
       for (uint32_t c = 0; c < action->choices; c++, output += RLH_TILE, by_output += RLH_TILE) {
         EACH_ROW(i) {
           float log_probability = output[i] - soft.normaliser[i];
-          float probability = expf(log_probability);
+          float probability = weight_of(log_probability);
           by_output[i] = derivatives[i] * ((draws[i] == (float)c ? 1.0f : 0.0f) - probability) -
                          entropy * probability * (log_probability + soft.entropy[i]);
         }
@@ -167,11 +182,12 @@ RLH_VECTORISED void rlh_head_fisher(rlh_head head, float *changes) {
       take_softmax(output, head.actions.items[a].choices, &soft);
       float mean[RLH_TILE] = {0};
       for (size_t c = 0; c < size; c += RLH_TILE) {
-        EACH_ROW(i) { mean[i] += expf(output[c + i] - soft.normaliser[i]) * changes[c + i]; }
+        EACH_ROW(i) { mean[i] += weight_of(output[c + i] - soft.normaliser[i]) * changes[c + i]; }
       }
       for (size_t c = 0; c < size; c += RLH_TILE) {
         EACH_ROW(i) {
-          changes[c + i] = expf(output[c + i] - soft.normaliser[i]) * (changes[c + i] - mean[i]);
+          changes[c + i] =
+              weight_of(output[c + i] - soft.normaliser[i]) * (changes[c + i] - mean[i]);
         }
       }
     } else {
@@ -196,7 +212,7 @@ RLH_VECTORISED double rlh_head_divergence(rlh_head old, rlh_head new, uint32_t r
         EACH_ROW(i) {
           float log_before = old.outputs[at + i] - before.normaliser[i];
           divergence[i] +=
-              expf(log_before) * (log_before - (new.outputs[at + i] - after.normaliser[i]));
+              weight_of(log_before) * (log_before - (new.outputs[at + i] - after.normaliser[i]));
         }
       }
     } else {

@@ -6,6 +6,7 @@
 
 #include <rlhost/pass.h>
 #include <rlhost/spec.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -19,6 +20,11 @@ static inline uint32_t rlh_action_outputs(const rlh_channel *action) {
 }
 
 uint32_t rlh_head_outputs(rlh_channels actions);
+
+bool rlh_all_continuous(rlh_channels actions);
+
+/* The logit of a masked choice, whose probability and gradient are then exactly zero. */
+#define RLH_MASKED (-1e30f)
 
 /* Noise comes in chunks of this many steps, as [step][output]. */
 enum { RLH_NOISE_STEPS = 32 };

@@ -26,9 +26,8 @@ rlh_policy *rlh_policy_for(rlh_arena *arena, const rlh_spec *spec, const rlh_lay
       .shift = rlh_new(arena, float, rlh_padded(inputs)),
       .scale = rlh_new(arena, float, rlh_padded(inputs)),
       .clip = 10,
-      .network = rlh_network_new(arena, inputs, layout->hidden,
-                                 rlh_policy_outputs(layout->head, spec->actions),
-                                 spec->actions.count, layout->activation),
+      .network = rlh_network_for(arena, inputs, rlh_policy_outputs(layout->head, spec->actions),
+                                 spec->actions.count, layout),
       .head = layout->head,
       .frame_stack = spec->frame_stack,
       .action_repeat = spec->action_repeat,
@@ -46,11 +45,35 @@ rlh_policy *rlh_policy_new(rlh_arena *arena, rlh_channels observations, rlh_chan
   return rlh_policy_for(arena, &spec, &(rlh_layout){.hidden = hidden, .activation = activation});
 }
 
+void rlh_policy_shape(rlh_arena *arena, const rlh_policy *policy, rlh_layout *layout) {
+  const rlh_network *network = policy->network;
+  int32_t *widths = rlh_new(arena, int32_t, network->hidden_count);
+  for (uint32_t i = 0; i < network->hidden_count; i++) {
+    widths[i] = (int32_t)network->layers[i].outputs;
+  }
+  layout->hidden = (rlh_ints){network->hidden_count, widths};
+  layout->activation = network->activation;
+  layout->head = policy->head;
+  layout->memory = rlh_network_memory(network);
+  layout->dynamic = network->primitive != NULL;
+  if (network->lstm) {
+    layout->memory_size = network->lstm->units;
+  } else if (network->primitive) {
+    layout->block_steps = network->primitive->steps;
+    layout->basis = network->primitive->basis;
+  }
+}
+
 void rlh_policy_copy(rlh_policy *to, const rlh_policy *from) {
   memcpy(to->shift, from->shift, sizeof(float) * from->observations.count);
   memcpy(to->scale, from->scale, sizeof(float) * from->observations.count);
   to->clip = from->clip;
   rlh_network_set(to->network, from->network->parameters);
+  const rlh_primitive *primitive = from->network->primitive;
+  if (primitive) {
+    memcpy(to->network->primitive->responses, primitive->responses,
+           sizeof(float) * primitive->steps * (2 + primitive->basis));
+  }
 }
 
 void rlh_policy_keep(rlh_policy *policy, rlh_state *state, const char *name) {
@@ -145,13 +168,33 @@ static void set_point(const rlh_policy *policy, uint32_t a, const float *outputs
     if (acting.draws) {
       acting.draws[row * policy->actions.count + a] = draw;
     }
+    if (policy->network->primitive) {
+      rlh_primitive_moved(acting.memory + row * policy->network->memory_size, a,
+                          isfinite(action.high - action.low) ? CLAMP(draw, -1, 1) : draw);
+    }
+  }
+}
+
+static void apply_masks(rlh_channels actions, const uint8_t *masks, uint32_t rows, float *outputs) {
+  for (size_t row = 0; row < rows; row++) {
+    float *output = outputs + row;
+    for (const rlh_channel *action = actions.items; action < actions.items + actions.count;
+         action++) {
+      for (size_t choice = 0; choice < action->choices; choice++, masks++) {
+        output[choice * RLH_TILE] = *masks ? output[choice * RLH_TILE] : RLH_MASKED;
+      }
+      output += (size_t)rlh_action_outputs(action) * RLH_TILE;
+    }
   }
 }
 
 const float *rlh_policy_act(const rlh_policy *policy, rlh_workspace *workspace, rlh_acting acting,
                             uint32_t rows) {
   rlh_policy_load(policy, workspace, acting.observations, NULL, rows);
-  const float *outputs = rlh_forward(workspace, rows);
+  float *outputs = rlh_advance(workspace, acting.memory, rows);
+  if (acting.masks) {
+    apply_masks(policy->actions, acting.masks, rows, outputs);
+  }
   acting.noise = policy->head == RLH_HEAD_GREEDY ? NULL : acting.noise;
   size_t output = 0;
   for (uint32_t a = 0; a < policy->actions.count; a++) {

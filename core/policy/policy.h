@@ -21,6 +21,7 @@ typedef struct {
   uint32_t action_repeat;
 } rlh_policy;
 
+#define RLH_MEMORIES "none", "lstm", "lnlstm"
 #define RLH_HEADS "plain", "tanh", "tanh-gaussian", "greedy"
 
 /* The range to which a tanh-gaussian head clips its log-deviations. */
@@ -34,6 +35,9 @@ rlh_policy *rlh_policy_for(rlh_arena *arena, const rlh_spec *spec, const rlh_lay
 /* The same with a plain head, for an env without wrappers. */
 rlh_policy *rlh_policy_new(rlh_arena *arena, rlh_channels observations, rlh_channels actions,
                            rlh_ints hidden, uint32_t activation);
+
+/* Writes the fields of a layout that give the network its shape, and the head. */
+void rlh_policy_shape(rlh_arena *arena, const rlh_policy *policy, rlh_layout *layout);
 
 /* How many outputs the network of such a policy has. */
 uint32_t rlh_policy_outputs(uint32_t head, rlh_channels actions);
@@ -62,9 +66,13 @@ typedef struct {
   const float *const *noise; /* a value for each output; NULL for the deterministic action */
   float *actions;            /* in the env's units, and within its bounds */
   float *draws;              /* optional */
+  /* network->memory_size floats a row, which each act moves on. Zero them to start an episode. */
+  float *memory;
+  const uint8_t *masks; /* as an env gives them; NULL allows every choice */
 } rlh_acting;
 
-/* Acts in at most RLH_TILE envs. Returns the network's outputs. */
+/* Acts in at most RLH_TILE envs. Returns the network's outputs, with RLH_MASKED for each
+ * choice that a mask forbids. */
 const float *rlh_policy_act(const rlh_policy *policy, rlh_workspace *workspace, rlh_acting acting,
                             uint32_t rows);
 

@@ -9,14 +9,42 @@ static const rlh_format format = {"policy", 1};
 static const char *const activations[] = {[RLH_RELU] = "relu", [RLH_TANH] = "tanh"};
 static const char *const heads[] = {RLH_HEADS};
 
+static const char *const memories[] = {RLH_MEMORIES};
+
 /* A tensor of the file, and where each of its values lives in a policy. */
 typedef struct {
   rlh_tensor tensor;
   float *values; /* NULL for the weights of `layer` */
+  size_t stride; /* between the rows of `values` */
   uint32_t layer;
 } part;
 
-enum { MOST_PARTS = 6 + 2 * (RLH_MAX_HIDDEN + 1) };
+enum { MOST_PARTS = 10 + 2 * (RLH_MAX_HIDDEN + 1), LSTM_LAYER = RLH_MAX_HIDDEN + 1 };
+
+static size_t list_memory(const rlh_network *network, part *parts) {
+  const rlh_lstm *lstm = network->lstm;
+  const rlh_primitive *primitive = network->primitive;
+  if (primitive) {
+    size_t columns = 2 + primitive->basis;
+    parts[0] = (part){{"primitive.responses", .rows = primitive->steps, .columns = columns},
+                      primitive->responses,
+                      columns};
+  }
+  if (!lstm) {
+    return primitive != NULL;
+  }
+  size_t units = lstm->units;
+  float *all = network->parameters;
+  parts[0] = (part){{"lstm.weight", .rows = RLH_GATES * units, .columns = units + lstm->inputs},
+                    .layer = LSTM_LAYER};
+  parts[1] =
+      (part){{"lstm.bias", .rows = RLH_GATES, .columns = units}, all + lstm->bias, lstm->width};
+  parts[2] =
+      (part){{"lstm.gain", .rows = RLH_NORMS, .columns = units}, all + lstm->gain, lstm->width};
+  parts[3] =
+      (part){{"lstm.shift", .rows = RLH_NORMS, .columns = units}, all + lstm->shift, lstm->width};
+  return lstm->normed ? 4 : 2;
+}
 
 /* `bounds` stands for the actions' low bounds, then their high ones. */
 static size_t list_parts(rlh_arena *arena, rlh_policy *policy, float *bounds, part *parts) {
@@ -27,6 +55,7 @@ static size_t list_parts(rlh_arena *arena, rlh_policy *policy, float *bounds, pa
   parts[count++] = (part){{"observation.shift", .columns = observations}, policy->shift};
   parts[count++] = (part){{"observation.scale", .columns = observations}, policy->scale};
   parts[count++] = (part){{"observation.clip", .columns = 1}, &policy->clip};
+  count += list_memory(network, parts + count);
   for (uint32_t i = 0; i <= network->hidden_count; i++) {
     const rlh_layer *layer = &network->layers[i];
     parts[count++] = (part){
@@ -45,11 +74,15 @@ static size_t list_parts(rlh_arena *arena, rlh_policy *policy, float *bounds, pa
 static size_t length_of(const part *at) { return MAX(at->tensor.rows, 1) * at->tensor.columns; }
 
 static float *value_of(const rlh_policy *policy, const part *at, size_t index) {
-  size_t columns = at->tensor.columns;
-  return at->values
-             ? &at->values[index]
-             : policy->network->parameters +
-                   rlh_network_weight(policy->network, at->layer, index / columns, index % columns);
+  const rlh_network *network = policy->network;
+  size_t row = index / at->tensor.columns;
+  size_t column = index % at->tensor.columns;
+  if (at->values) {
+    return at->values + row * at->stride + column;
+  }
+  return network->parameters + (at->layer == LSTM_LAYER
+                                    ? rlh_lstm_weight(network->lstm, row, column)
+                                    : rlh_network_weight(network, at->layer, row, column));
 }
 
 /* Metadata are text, so the channels are JSON within it: each name, with its number of choices. */
@@ -67,6 +100,7 @@ GBytes *rlh_policy_encode(const rlh_policy *policy) {
   g_autoptr(JsonObject) metadata = json_object_new();
   json_object_set_string_member(metadata, "activation", activations[policy->network->activation]);
   json_object_set_string_member(metadata, "head", heads[policy->head]);
+  json_object_set_string_member(metadata, "memory", memories[rlh_network_memory(policy->network)]);
   json_object_set_string_member(metadata, "frame_stack",
                                 rlh_text(arena, "%u", policy->frame_stack));
   json_object_set_string_member(metadata, "action_repeat",
@@ -135,6 +169,25 @@ static gboolean get_count(JsonObject *metadata, const char *key, uint32_t *count
   return good;
 }
 
+static gboolean get_memory(const rlh_tensor_file *file, size_t inputs, rlh_layout *layout) {
+  rlh_tensor found;
+  if (!get_word(file->metadata, "memory", memories, G_N_ELEMENTS(memories), &layout->memory)) {
+    return FALSE;
+  }
+  if (rlh_tensors_find(file, "primitive.responses", &found)) {
+    layout->dynamic = TRUE;
+    layout->block_steps = found.rows;
+    layout->basis = found.columns - 2;
+    return !layout->memory && found.rows >= 1 && found.rows <= RLH_MAX_BLOCK_STEPS &&
+           found.columns >= 4 && found.columns <= 2 + RLH_MAX_BASIS;
+  }
+  if (layout->memory && rlh_tensors_find(file, "lstm.weight", &found) &&
+      found.rows / RLH_GATES <= RLH_MAX_UNITS && found.columns == found.rows / RLH_GATES + inputs) {
+    layout->memory_size = found.rows / RLH_GATES;
+  }
+  return !layout->memory || layout->memory_size > 0;
+}
+
 /* A policy of the file's shape, which is checked against the file's size before it is allocated. */
 static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
   JsonObject *metadata = file->metadata;
@@ -142,7 +195,11 @@ static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
                    .actions = get_channels(arena, metadata, "actions")};
   int32_t widths[RLH_MAX_HIDDEN + 1];
   uint32_t layers = 0;
-  size_t inputs = spec.observations.count;
+  rlh_layout layout = {0};
+  if (!get_memory(file, spec.observations.count, &layout)) {
+    return NULL;
+  }
+  size_t inputs = layout.memory ? layout.memory_size : spec.observations.count;
   rlh_tensor weights;
   while (layers <= RLH_MAX_HIDDEN &&
          rlh_tensors_find(file, rlh_text(arena, "layer%u.weight", layers), &weights) &&
@@ -150,14 +207,16 @@ static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
     inputs = weights.rows;
     widths[layers++] = (int32_t)inputs;
   }
-  rlh_layout layout = {.hidden = {layers - 1, widths}};
-  gboolean whole = spec.observations.count && spec.actions.count && layers > 0 &&
-                   get_word(metadata, "activation", activations, G_N_ELEMENTS(activations),
-                            &layout.activation) &&
-                   get_word(metadata, "head", heads, G_N_ELEMENTS(heads), &layout.head) &&
-                   get_count(metadata, "frame_stack", &spec.frame_stack) &&
-                   get_count(metadata, "action_repeat", &spec.action_repeat) &&
-                   inputs == rlh_policy_outputs(layout.head, spec.actions);
+  layout.hidden = (rlh_ints){layers - 1, widths};
+  gboolean whole =
+      spec.observations.count && spec.actions.count && layers > 0 &&
+      get_word(metadata, "activation", activations, G_N_ELEMENTS(activations),
+               &layout.activation) &&
+      get_word(metadata, "head", heads, G_N_ELEMENTS(heads), &layout.head) &&
+      get_count(metadata, "frame_stack", &spec.frame_stack) &&
+      get_count(metadata, "action_repeat", &spec.action_repeat) &&
+      inputs == (size_t)rlh_policy_outputs(layout.head, spec.actions) * (1 + layout.basis) &&
+      !(layout.dynamic && (layout.head != RLH_HEAD_PLAIN || !rlh_all_continuous(spec.actions)));
   return whole ? rlh_policy_for(arena, &spec, &layout) : NULL;
 }
 
@@ -195,7 +254,8 @@ rlh_policy *rlh_policy_decode(rlh_arena *arena, GBytes *bytes, GError **error) {
   const rlh_tensor_file *file = rlh_tensors_decode(arena, format, bytes, error);
   rlh_policy *policy = file ? empty_policy(arena, file) : NULL;
   if (file && !policy) {
-    (void)rlh_bad_input(error, "its channels, activation, head and layers do not make a network");
+    (void)rlh_bad_input(error,
+                        "its channels, activation, head, memory and layers do not make a network");
   }
   return policy && fill(arena, policy, file, error) ? policy : NULL;
 }

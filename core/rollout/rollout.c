@@ -2,7 +2,9 @@
 
 #include "base/seed.h"
 #include "base/vector.h"
+#include "env/mask.h"
 #include "rollout/normaliser.h"
+#include "rollout/order.h"
 
 #include <stdatomic.h>
 
@@ -33,6 +35,7 @@ static gboolean add_lanes(rlh_arena *arena, rlh_state *state, rlh_rollout *rollo
     lane->first_sample = rollout->capacity;
     lane->samples = lane->envs * layout->steps;
     lane->order = rlh_new(arena, uint32_t, lane->samples);
+    lane->sequences = rlh_new(arena, uint32_t, lane->samples);
     lane->workspace = rlh_workspace_new(arena, rollout->policy->network);
     lane->noise =
         rlh_new(arena, float, (size_t)lane->envs *RLH_NOISE_STEPS *rlh_head_outputs(spec->actions));
@@ -45,6 +48,20 @@ static gboolean add_lanes(rlh_arena *arena, rlh_state *state, rlh_rollout *rollo
     first += lane->envs;
   }
   return TRUE;
+}
+
+rlh_trail *rlh_rollout_trail(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,
+                             const rlh_network *network, const char *name) {
+  size_t size = network->memory_size;
+  if (size == 0) {
+    return NULL;
+  }
+  rlh_trail *trail = rlh_new(arena, rlh_trail, 1);
+  *trail = (rlh_trail){
+      size, rollout->previous, network->lstm ? rlh_abreast(rollout->layout) : 0,
+      rlh_new(arena, float, size * rollout->capacity),
+      rlh_state_new_array(state, float, size * rollout->layout->envs, "%s.memory", name)};
+  return trail;
 }
 
 rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
@@ -68,6 +85,9 @@ rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
   rollout->outputs = rlh_new(arena, float, rows *rlh_head_outputs(spec->actions));
   rollout->log_deviations = rlh_new(arena, float, spec->actions.count);
   rollout->silence = rlh_new(arena, float, rlh_head_outputs(spec->actions));
+  rollout->next_masks = spec->masked ? rlh_new(arena, uint8_t, rows * rlh_mask_size(spec)) : NULL;
+  rollout->previous = policy->network->memory_size ? rlh_new(arena, uint32_t, rows) : NULL;
+  rollout->trail = rlh_rollout_trail(arena, state, rollout, policy->network, "policy");
   rollout->episodes = episode_list(arena);
   rollout->count = rlh_state_new_array(state, uint64_t, 1, "rollout.count");
   rollout->seen = rlh_state_new_array(state, rlh_moments, spec->observations.count, "rollout.seen");
@@ -130,8 +150,11 @@ static void act(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time, size_
               : lane->noise + ((first + row) * RLH_NOISE_STEPS + time % RLH_NOISE_STEPS) * outputs;
     }
     rlh_acting acting = {lane->block->copies.observations + first * policy->observations.count,
-                         noise, lane->block->actions + first * policy->actions.count,
-                         rollout->draws + (sample + first) * policy->actions.count};
+                         noise,
+                         lane->block->actions + first * policy->actions.count,
+                         rollout->draws + (sample + first) * policy->actions.count,
+                         rlh_trail_now(rollout->trail, lane->block->first + first),
+                         rlh_block_mask(lane->block, first)};
     const float *computed = rlh_policy_act(policy, lane->workspace, acting, rows);
     for (size_t output = 0; output < outputs; output++) {
       for (size_t row = 0; row < rows; row++) {
@@ -152,13 +175,25 @@ static void act_at_random(const rlh_rollout *rollout, rlh_lane *lane, uint64_t t
         (rollout->randomness < 1 && rlh_is_probe(rollout, env))) {
       continue;
     }
+    const uint8_t *mask = rlh_block_mask(lane->block, copy);
     for (size_t a = 0; a < actions.count; a++) {
       uint32_t choices = actions.items[a].choices;
-      float draw = choices ? (float)rlh_below(&rng, choices) : rlh_uniform(&rng, -1, 1);
+      float draw = choices ? (float)rlh_mask_draw(choices, mask, &rng) : rlh_uniform(&rng, -1, 1);
+      mask = mask ? mask + choices : NULL;
       rollout->draws[(sample + copy) * actions.count + a] = draw;
       lane->block->actions[copy * actions.count + a] = rlh_action_of(&actions.items[a], draw);
     }
   }
+}
+
+static void link_step(const rlh_rollout *rollout, const rlh_lane *lane, uint32_t step,
+                      size_t sample) {
+  size_t back = step % rlh_sequence_steps(rollout->layout) ? lane->envs : 0;
+  for (size_t copy = 0; copy < lane->envs; copy++) {
+    rollout->previous[sample + copy] =
+        lane->block->lengths[copy] ? sample + copy - back : RLH_EPISODE_START;
+  }
+  rlh_trail_note(rollout->trail, lane->block->first, sample, lane->envs);
 }
 
 static gboolean take_step(const rlh_rollout *rollout, rlh_lane *lane, uint32_t step) {
@@ -174,6 +209,9 @@ static gboolean take_step(const rlh_rollout *rollout, rlh_lane *lane, uint32_t s
     rollout->in_step[sample + copy] = block->episodes[copy] == block->episodes[copy + 1] &&
                                       block->lengths[copy] == block->lengths[copy + 1];
   }
+  if (rollout->trail) {
+    link_step(rollout, lane, step, sample);
+  }
   uint64_t time = *rollout->count * rollout->layout->steps + step;
   act(rollout, lane, time, sample);
   if (rollout->randomness > 0) {
@@ -181,6 +219,9 @@ static gboolean take_step(const rlh_rollout *rollout, rlh_lane *lane, uint32_t s
   }
   if (!rlh_block_step(block, 0, envs, &lane->error)) {
     return FALSE;
+  }
+  if (block->masks) {
+    memcpy(rollout->next_masks + sample * block->mask_size, block->masks, envs * block->mask_size);
   }
   for (size_t i = 0; i < envs * spec->costs.count; i++) {
     rollout->costs[sample * spec->costs.count + i] = block->copies.costs[i];
@@ -217,8 +258,9 @@ static void score_draws(const rlh_rollout *rollout, rlh_lane *lane) {
     rlh_gather(rollout->outputs, outputs, lane->order + first, rows, lane->columns);
     rlh_gather(rollout->draws, actions.count, lane->order + first, rows, draws);
     rlh_head_score(head, draws, &scores);
-    memcpy(rollout->log_probabilities + lane->first_sample + first, scores.log_ratio,
-           sizeof(float) * rows);
+    for (size_t row = 0; row < rows; row++) {
+      rollout->log_probabilities[lane->order[first + row]] = scores.log_ratio[row];
+    }
   }
 }
 
@@ -235,9 +277,7 @@ static void run_lane(const rlh_rollout *rollout, rlh_lane *lane) {
       return;
     }
   }
-  for (uint32_t i = 0; i < lane->samples; i++) {
-    lane->order[i] = lane->first_sample + i;
-  }
+  rlh_lane_order(rollout->layout, lane, NULL);
   if (rollout->policy->head == RLH_HEAD_PLAIN) {
     score_draws(rollout, lane);
   }

@@ -10,6 +10,7 @@
 #include "base/pool.h"
 #include "env/block.h"
 #include "policy/policy.h"
+#include "rollout/trail.h"
 
 /* A block of envs, and its share of the batch. */
 typedef struct {
@@ -17,7 +18,8 @@ typedef struct {
   uint32_t envs;
   uint32_t first_sample;
   uint32_t samples;
-  uint32_t *order; /* its sample numbers, as last shuffled */
+  uint32_t *order;     /* its sample numbers, as last shuffled */
+  uint32_t *sequences; /* room for the first of each sequence */
 
   /* For collecting. */
   rlh_workspace *workspace;
@@ -58,6 +60,9 @@ typedef struct {
   uint8_t *in_step;      /* the env and its partner are at the same point of the same episode */
   float *outputs;        /* of the collecting policy's network */
   float *log_deviations; /* and its noise */
+  uint8_t *next_masks;   /* after each step, before any reset; NULL for an env without masks */
+  uint32_t *previous;    /* as trail.h describes it; NULL for a policy without memory */
+  rlh_trail *trail;      /* the policy's; likewise */
   GArray *episodes;      /* of rlh_episode: those that ended, in a fixed order */
 
   /* Kept by checkpoints. */
@@ -68,6 +73,10 @@ typedef struct {
 rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
                              const rlh_simulator *env, const rlh_layout *layout, rlh_policy *policy,
                              uint64_t seed, GError **error);
+
+/* For a network that runs beside the policy. NULL if it has no memory. */
+rlh_trail *rlh_rollout_trail(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,
+                             const rlh_network *network, const char *name);
 
 gboolean rlh_rollout_collect(rlh_rollout *rollout, GError **error);
 

@@ -14,6 +14,7 @@
 #include <rlhost/spec.h>
 
 enum { RLH_RELU, RLH_TANH };
+enum { RLH_NO_MEMORY, RLH_LSTM, RLH_NORMED_LSTM };
 
 /* What the outputs of the policy's network stand for. A draw is an action scaled so that -1 and 1
  * are its bounds. All heads but the first are for algorithms with a replay. */
@@ -38,6 +39,13 @@ typedef struct rlh_layout {
   uint32_t normalise;
   const char *warm_start;
   uint32_t head;
+  uint32_t memory; /* with it, the actor and each critic begin with an LSTM of their own */
+  uint32_t memory_size;
+  uint32_t sequence;
+  uint32_t dynamic; /* the actor ends with a movement primitive */
+  uint32_t block_steps;
+  uint32_t basis;
+  double damping;
 } rlh_layout;
 
 /* The problem and the host's services. It lasts as long as the algorithm. */
@@ -90,6 +98,14 @@ struct rlh_host {
   /* For the `create` of an off-policy algorithm: the services of rlhost/replay.h. On NULL, `error`
    * says why. */
   const rlh_replay *(*replay)(const rlh_host *host, const rlh_replay_shape *shape);
+
+  /* A Kronecker-factored Fisher matrix (Martens and Grosse 2015), for a network without an LSTM.
+   * Its factors come from a job, as one flat vector, of which any weighted mean is another. */
+  size_t (*factor_count)(const rlh_net *net);
+  /* Replaces each factor F by the inverse of F + sqrt(damping) I. */
+  void (*invert_factors)(const rlh_net *net, double damping, float *factors);
+  /* With those inverses, turns a gradient into the natural gradient. */
+  void (*precondition)(const rlh_host *host, rlh_net *net, const float *inverses, float *gradient);
 };
 
 typedef struct rlh_algo {

@@ -4,6 +4,9 @@
  * Arrays of a tile have RLH_TILE entries, of which the first `count` matter. Those with one for
  * each output of a network are [output][RLH_TILE]. Where envs are paired, and even in number,
  * entries 2i and 2i + 1 are the same step of two partners.
+ *
+ * Where networks have memory, a tile's samples are whole sequences. The host links them, clears the
+ * memory at each episode and takes gradients through time, so a loss is written as for any policy.
  */
 #ifndef RLHOST_PASS_H
 #define RLHOST_PASS_H
@@ -11,6 +14,9 @@
 #include <stdint.h>
 
 enum { RLH_TILE = 64 };
+
+/* As a `slot`: add to the job's Kronecker factors, not to a gradient. */
+#define RLH_FACTORS UINT32_MAX
 
 typedef struct rlh_net rlh_net;
 
@@ -68,7 +74,9 @@ typedef struct rlh_job {
   /* After an Adam step, this copy of the network moves the share `tau` of the way towards it. */
   rlh_net *target;
   double tau;
-  uint64_t reserved[2];
+
+  float *factors; /* optional: receives the mean Kronecker factors */
+  uint64_t reserved[1];
 } rlh_job;
 
 /* How many equal parts of a batch come nearest to minibatches of `size` samples. */

@@ -1,0 +1,118 @@
+#include "network/kronecker.h"
+
+#include "base/vector.h"
+
+/* A square matrix among the factors, with padded rows. */
+typedef struct {
+  int side;
+  int stride;
+  size_t start;
+  size_t end;
+} factor;
+
+/* Factor 2 i is layer i's A, and the next one is its G. */
+static factor factor_of(const rlh_network *network, uint32_t index) {
+  const rlh_layer *layer = &network->layers[index / 2];
+  size_t side = index % 2 ? layer->outputs : layer->inputs + 1;
+  size_t start = index > 0 ? factor_of(network, index - 1).end : 0;
+  return (factor){(int)side, (int)rlh_padded(side), start, start + side * rlh_padded(side)};
+}
+
+size_t rlh_factors_size(const rlh_network *network) {
+  return factor_of(network, 2 * network->hidden_count + 1).end;
+}
+
+static void add_outer(rlh_product *product, rlh_rows level, uint32_t used, uint32_t rows,
+                      int stride, float *sums) {
+  rlh_shape shape = {(int)level.width,  (int)used, (int)rows, (int)level.stride,
+                     (int)level.stride, stride,    true,      true};
+  rlh_multiply(product, &shape, level.values, level.values, sums);
+}
+
+/* A's last column is left to be mirrored from its last row. */
+void rlh_factors_add(const rlh_network *network, uint32_t layer, rlh_product products[2],
+                     rlh_rows inputs, rlh_rows gradients, uint32_t rows, float *factors) {
+  factor a = factor_of(network, 2 * layer);
+  factor g = factor_of(network, 2 * layer + 1);
+  add_outer(&products[0], inputs, a.side - 1, rows, a.stride, factors + a.start);
+  add_outer(&products[1], gradients, g.side, rows, g.stride, factors + g.start);
+  float *last_row = factors + a.end - a.stride;
+  for (size_t row = 0; row < rows; row++) {
+    rlh_add(last_row, inputs.values + row * inputs.stride, inputs.width);
+  }
+  last_row[a.side - 1] += (float)rows;
+}
+
+/* Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting. */
+RLH_VECTORISED static void invert(float *matrix, size_t side, size_t stride) {
+  for (size_t k = 0; k < side; k++) {
+    float *pivot = matrix + k * stride;
+    float scale = 1 / pivot[k];
+    pivot[k] = 1;
+#pragma omp simd
+    for (size_t i = 0; i < stride; i++) {
+      pivot[i] *= scale;
+    }
+    for (float *row = matrix; row < matrix + side * stride; row += stride) {
+      float times = row[k];
+      if (row != pivot) {
+#pragma omp simd
+        for (size_t i = 0; i < stride; i++) {
+          row[i] -= times * pivot[i];
+        }
+        row[k] = -times * scale;
+      }
+    }
+  }
+}
+
+void rlh_factors_invert(const rlh_network *network, double damping, float *factors) {
+  for (uint32_t index = 0; index < 2 * (network->hidden_count + 1); index++) {
+    factor at = factor_of(network, index);
+    float *matrix = factors + at.start;
+    size_t last = at.side - 1;
+    for (size_t i = 0; i <= last; i++) {
+      matrix[i * at.stride + last] = matrix[last * at.stride + i];
+      matrix[i * at.stride + i] += (float)sqrt(damping);
+    }
+    invert(matrix, at.side, at.stride);
+  }
+}
+
+size_t rlh_precondition_room(const rlh_network *network) {
+  size_t most = 0;
+  for (const rlh_layer *at = network->layers; at <= network->layers + network->hidden_count; at++) {
+    most = MAX(most, (at->inputs + 1) * rlh_padded(at->outputs));
+  }
+  return 2 * most;
+}
+
+/* Copies a layer's part of a gradient to or from a matrix [input][output], with the bias last. */
+static void exchange(const rlh_network *network, uint32_t index, float *gradient, float *matrix,
+                     size_t stride, gboolean to_matrix) {
+  const rlh_layer *layer = &network->layers[index];
+  for (size_t output = 0; output < layer->outputs; output++) {
+    size_t first = rlh_network_weight(network, index, output, 0);
+    size_t gap = rlh_network_weight(network, index, output, 1) - first;
+    for (size_t input = 0; input <= layer->inputs; input++) {
+      float *own = gradient + (input < layer->inputs ? first + input * gap : layer->bias + output);
+      float *other = matrix + input * stride + output;
+      *(to_matrix ? other : own) = *(to_matrix ? own : other);
+    }
+  }
+}
+
+void rlh_precondition(const rlh_network *network, const float *inverses, float *gradient,
+                      float *scratch) {
+  for (uint32_t i = 0; i <= network->hidden_count; i++) {
+    factor a = factor_of(network, 2 * i);
+    factor g = factor_of(network, 2 * i + 1);
+    float *halfway = scratch + (size_t)a.side * g.stride;
+    rlh_shape by_g = {g.stride, a.side, g.side, g.stride, g.stride, g.stride};
+    rlh_shape by_a = {g.stride, a.side, a.side, g.stride, a.stride, g.stride};
+    exchange(network, i, gradient, scratch, g.stride, TRUE);
+    rlh_multiply(&(rlh_product){0}, &by_g, inverses + g.start, scratch, halfway);
+    rlh_multiply(&(rlh_product){0}, &by_a, halfway, inverses + a.start, scratch);
+    exchange(network, i, gradient, scratch, g.stride, FALSE);
+  }
+}

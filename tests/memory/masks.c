@@ -1,0 +1,1 @@
+#include "memory/fixture.h"
