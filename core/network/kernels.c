@@ -78,6 +78,15 @@ RLH_VECTORISED void rlh_slope_forward(rlh_rows layer, size_t count, float *tange
   }
 }
 
+RLH_VECTORISED void rlh_pick_rows(rlh_rows layer, const int *places, size_t count) {
+  for (size_t row = 0; row < count; row++) {
+    for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+      *(lanes *)(layer.values + row * layer.stride + column) =
+          *(lanes *)(layer.values + places[row] * layer.stride + column);
+    }
+  }
+}
+
 #define ADD_NEIGHBOURS(a, b)                                                                       \
   (PICK(a, b, 0, 2, 8, 10, 4, 6, 12, 14) + PICK(a, b, 1, 3, 9, 11, 5, 7, 13, 15))
 #define LOW_HALVES(a, b) PICK(a, b, 0, 1, 2, 3, 8, 9, 10, 11)
@@ -161,14 +170,20 @@ RLH_VECTORISED float rlh_sum(const float *values, size_t count) {
 }
 
 RLH_VECTORISED double rlh_square_sum(const float *values, size_t count) {
-  float sums[RLH_LANES] = {0};
-  for (size_t start = 0; start < count; start += RLH_LANES) {
-#pragma omp simd
-    for (size_t i = 0; i < RLH_LANES; i++) {
-      sums[i] += values[start + i] * values[start + i];
+  const lanes *terms = (const lanes *)values;
+  const lanes *end = terms + count / RLH_LANES;
+  lanes sums[4] = {{0}};
+  for (; end - terms >= 4; terms += 4) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+      sums[i] += terms[i] * terms[i];
     }
   }
-  return rlh_sum(sums, RLH_LANES);
+  for (; terms < end; terms++) {
+    sums[0] += *terms * *terms;
+  }
+  lanes total = sums[0] + sums[1] + sums[2] + sums[3];
+  return rlh_sum((const float *)&total, RLH_LANES);
 }
 
 RLH_VECTORISED void rlh_adam_step(float *parameters, float *moments, const float *gradients,

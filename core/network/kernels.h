@@ -33,6 +33,9 @@ void rlh_slope_forward(rlh_rows layer, size_t count, float *tangents, const floa
  * works on eight rows at a time, so it may read and write up to seven more than `count`. */
 void rlh_dots(rlh_rows layer, size_t count, const float *weights, const float *bias, float *out);
 
+/* Moves row places[i], which is no earlier, to row i. */
+void rlh_pick_rows(rlh_rows layer, const int *places, size_t count);
+
 /* to[j][i] = from[i][j] for i below `height` and j below `width`, both multiples of eight. */
 void rlh_transpose(const float *from, size_t from_stride, float *to, size_t to_stride,
                    size_t height, size_t width);

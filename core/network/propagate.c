@@ -271,17 +271,47 @@ void rlh_backward_to_factors(rlh_workspace *workspace, const float *output_gradi
   go_back(workspace, output_gradients, NULL, factors);
 }
 
-void rlh_backward_to_inputs(rlh_workspace *workspace, const float *output_gradients, uint32_t first,
+/* Keeps only the rows that have a gradient, and writes where each was. Twin critics each have one
+ * for about half. */
+static void drop_idle_rows(rlh_workspace *workspace, float *output_gradients, int *places) {
+  const rlh_network *network = workspace->network;
+  size_t size = (size_t)network->layers[network->hidden_count].outputs * RLH_TILE;
+  int kept = 0;
+  for (int row = 0; row < workspace->rows; row++) {
+    int busy = 0;
+    for (size_t at = 0; at < size; at += RLH_TILE) {
+      busy |= output_gradients[at + row] != 0;
+      output_gradients[at + kept] = output_gradients[at + row];
+    }
+    places[kept] = row;
+    kept += busy;
+  }
+  workspace->rows = kept;
+  for (uint32_t i = 1; i <= network->hidden_count; i++) {
+    rlh_pick_rows(workspace->levels[i], places, kept);
+  }
+}
+
+void rlh_backward_to_inputs(rlh_workspace *workspace, float *output_gradients, uint32_t first,
                             float *input_gradients) {
   const rlh_network *network = workspace->network;
   rlh_rows changes = like(workspace->levels[1], workspace->changes[1]);
   float *weights = workspace->changes[0]; /* those of one input */
+  int places[RLH_TILE];
+  drop_idle_rows(workspace, output_gradients, places);
+  if (workspace->rows == 0) {
+    return;
+  }
   go_back(workspace, output_gradients, NULL, NULL);
   for (size_t input = first; input < network->layers[0].inputs; input++) {
+    float dots[RLH_TILE];
     for (size_t output = 0; output < changes.width; output += RLH_PANEL) {
       memcpy(weights + output, network->parameters + rlh_network_weight(network, 0, output, input),
              sizeof(float) * rlh_panel_width(changes.width, output));
     }
-    rlh_dots(changes, workspace->rows, weights, NULL, input_gradients + (input - first) * RLH_TILE);
+    rlh_dots(changes, workspace->rows, weights, &(float){0}, dots);
+    for (int row = 0; row < workspace->rows; row++) {
+      input_gradients[(input - first) * RLH_TILE + places[row]] += dots[row];
+    }
   }
 }

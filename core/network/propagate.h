@@ -33,8 +33,9 @@ void rlh_backward_to_factors(rlh_workspace *workspace, const float *output_gradi
                              float *factors);
 
 /* Adds each row's `output_gradients` times the Jacobian in the inputs from number `first` on, as
- * [input - first][RLH_TILE]. The network must have a hidden layer. */
-void rlh_backward_to_inputs(rlh_workspace *workspace, const float *output_gradients, uint32_t first,
+ * [input - first][RLH_TILE]. The network must have a hidden layer. This one spoils both
+ * `output_gradients` and what rlh_forward left. */
+void rlh_backward_to_inputs(rlh_workspace *workspace, float *output_gradients, uint32_t first,
                             float *input_gradients);
 
 /* The Jacobian times `direction`, which is laid out as the parameters are. The caller may change

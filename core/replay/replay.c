@@ -141,7 +141,7 @@ static float *value(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net
 }
 
 static void value_backward(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net,
-                           const float *derivatives) {
+                           float *derivatives) {
   const service *self = service_of(replay);
   rlh_backward_to_inputs(net->workspaces[thread_of(tile)], derivatives,
                          self->learner->policy->observations.count,

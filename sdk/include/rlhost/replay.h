@@ -63,10 +63,10 @@ struct rlh_replay {
   /* A critic's outputs, which the caller may overwrite. For a greedy head, `draws` is NULL. */
   float *(*value)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *critic, uint32_t when,
                   const float *draws);
-  /* After `value`: given the loss's derivative in each of those outputs, adds that in each draw to
-   * what `act_backward` will use. */
+  /* Once after `value`: given the loss's derivative in each of those outputs, which it spoils,
+   * adds that in each draw to what `act_backward` will use. */
   void (*value_backward)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *critic,
-                         const float *derivatives);
+                         float *derivatives);
   /* Runs the actor, or a target of it. */
   const rlh_moves *(*act)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *actor,
                           uint32_t when);
