@@ -6,7 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_STEPS = 10000, MOST_VALUES = 1 << 20, RECORDINGS = 2 * RLH_STYLES, MOST_SHOWN = 5 };
+enum { MOST_STEPS = 10000, MOST_VALUES = 1 << 20, MOST_SHOWN = 5 };
+/* Short episodes need more recordings, or an action could seem idle by chance. */
+enum { FEWEST_RECORDINGS = 2 * RLH_STYLES, MOST_RECORDINGS = 500, ENOUGH_STEPS = 1000 };
 static const double most_seconds = 0.2; /* for one recording */
 
 /* A row holds the ending, then the outputs but for the infos, which may show a clock. */
@@ -20,27 +22,29 @@ typedef struct {
   rlh_arena *arena;
   rlh_probe *probe;
   size_t width;
-  recording recordings[RECORDINGS];
+  uint32_t count;
+  recording recordings[MOST_RECORDINGS];
 } archive;
 
 static gboolean record(archive *self, recording *out, uint32_t episode) {
   rlh_probe *probe = self->probe;
   size_t most = CLAMP(MOST_VALUES / self->width, 16, MOST_STEPS);
-  *out = (recording){episode, .rows = rlh_new(self->arena, float, (most + 1) * self->width)};
+  GArray *rows = g_array_new(FALSE, FALSE, sizeof(float));
   g_autoptr(GTimer) timer = g_timer_new();
-  for (gboolean sound = rlh_probe_reset(probe, episode); sound; sound = rlh_probe_step(probe)) {
-    float *row = out->rows + probe->steps * self->width;
-    *row++ = (float)probe->ending;
+  gboolean sound = rlh_probe_reset(probe, episode);
+  for (; sound; sound = rlh_probe_step(probe)) {
+    g_array_append_vals(rows, &(float){(float)probe->ending}, 1);
     for (const rlh_output *at = probe->outputs; at < probe->outputs + RLH_INFOS; at++) {
-      row = mempcpy(row, at->values, at->channels.count * sizeof *row);
+      g_array_append_vals(rows, at->values, at->channels.count);
     }
-    out->steps = probe->steps;
     if (rlh_probe_is_over(probe) || probe->steps == most ||
         (probe->steps >= 16 && g_timer_elapsed(timer, NULL) > most_seconds)) {
-      return TRUE;
+      break;
     }
   }
-  return FALSE;
+  *out =
+      (recording){episode, probe->steps, rlh_adopt(self->arena, g_array_free(rows, FALSE), g_free)};
+  return sound;
 }
 
 /* How the probe's latest step departs from the recording; NULL if it does not. */
@@ -80,7 +84,7 @@ static const char *replay(const archive *self, rlh_probe *probe, const recording
 /* In reverse, so that each follows another episode than it did. */
 static const char *replay_all(const archive *self, rlh_probe *probe) {
   const char *found = NULL;
-  for (size_t i = RECORDINGS; !found && i-- > 0;) {
+  for (size_t i = self->count; !found && i-- > 0;) {
     found = replay(self, probe, &self->recordings[i], self->recordings[i].steps);
   }
   return found;
@@ -93,10 +97,15 @@ static gboolean record_all(archive *self) {
   gboolean is_local = env->plugin->step == own->step;
   const rlh_hidden *hidden = rlh_hidden_record(self->arena, env->module, own->step);
   g_autofree void *model = g_memdup2(env->model, own->header.self_size);
-  for (uint32_t i = 0; i < RECORDINGS; i++) {
-    if (!record(self, &self->recordings[i], i)) {
+  g_autoptr(GTimer) timer = g_timer_new();
+  for (uint32_t steps = 0; self->count < FEWEST_RECORDINGS ||
+                           (steps < ENOUGH_STEPS && self->count < MOST_RECORDINGS &&
+                            g_timer_elapsed(timer, NULL) < FEWEST_RECORDINGS * most_seconds);
+       self->count++) {
+    if (!record(self, &self->recordings[self->count], self->count)) {
       return FALSE;
     }
+    steps += self->recordings[self->count].steps;
   }
   if (is_local && model && memcmp(model, env->model, own->header.self_size) != 0) {
     return rlh_fault(self->probe->checkup, "global", "move what changes into the state",
@@ -165,8 +174,8 @@ static gboolean check_actions(const archive *self) {
       idle++;
       rlh_fault(
           checkup, "no-effect", "use it in step, under the right index; or remove it",
-          "action '%s' has no effect on any observation, reward, cost or ending in %d episodes",
-          action->name, RECORDINGS);
+          "action '%s' has no effect on any observation, reward, cost or ending in %u episodes",
+          action->name, self->count);
     }
   }
   if (!idle) {
@@ -209,7 +218,8 @@ static gboolean check_saving(const archive *self, rlh_probe *fresh) {
              "it cannot save its state, so a resumed run will differ from an unbroken one");
     return TRUE;
   }
-  for (const recording *from = self->recordings; from < self->recordings + RECORDINGS; from++) {
+  for (const recording *from = self->recordings; from < self->recordings + FEWEST_RECORDINGS;
+       from++) {
     replay(self, probe, from, from->steps / 2);
     if (!plugin->create && !replay(self, fresh, from, from->steps / 2) &&
         !check_pointers(probe, fresh)) {

@@ -6,7 +6,7 @@ typedef struct {
   const char *finding;
 } broken;
 
-/* `arguments` end where the fault's name goes. The first case is the plugin with no fault. */
+/* `arguments` end where the fault's name goes. A finding that is no FAULT must pass. */
 static void check_all(const char *arguments, const broken *cases) {
   for (const broken *at = cases; at->fault; at++) {
     int patience = g_str_equal(at->fault, "hang") ? 3 : 60;
@@ -40,6 +40,7 @@ TEST(check_names_wrong_endings_and_idle_actions) {
                        {"early", "FAULT ending: it declares a fixed length of 50 steps"},
                        {"ending", "FAULT ending: the ending is not one that the host knows"},
                        {"idle", "FAULT no-effect: action 'gear' has no effect"},
+                       {"seldom", "ok    actions"},
                        {"no-bounds", "FAULT no-effect: action 'pump' has no effect, as both"},
                        {0}});
 }

@@ -29,7 +29,7 @@ static float scratch;
 static int setup(void *self, rlh_setup *host) {
   static const rlh_channel without_bounds[] = {{"pump"}, {"gear", .choices = 2}};
   const model *m = self;
-  host->spec->max_steps = HAS("endless") ? 0 : 50;
+  host->spec->max_steps = HAS("endless") ? 0 : HAS("seldom") ? 1 : 50;
   host->spec->fixed_length = HAS("early");
   host->spec->actions.items = HAS("no-bounds") ? without_bounds : actions;
   return HAS("setup") ? raise(SIGABRT) : RLH_OK;
@@ -81,7 +81,7 @@ static int step(const model *m, state *s, rlh_step *t) {
   float noise = HAS("rand")      ? (float)(rand() % 2)
                 : HAS("drand48") ? (float)drand48()
                                  : rlh_uniform(t->rng, 0, 1);
-  float gear = HAS("idle") ? 1 : t->action[1];
+  float gear = HAS("idle") || (HAS("seldom") && noise > 0.02f) ? 1 : t->action[1];
   s->level = (s->level + t->action[0] + gear - noise) / 3;
   if (HAS("scratch")) {
     *(volatile float *)&scratch = s->level;
