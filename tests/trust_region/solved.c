@@ -2,7 +2,7 @@
  * their limits and optima. Each has the costs a, b and c, of which it may use only the first. */
 #include <rlhost/env.h>
 
-enum { LINE, SHARES, PRICES, TANK, CRUISE, OFFERS };
+enum { LINE, SHARES, PRICES, TANK, CRUISE, OFFERS, EDGE, BULK };
 
 typedef struct {
   uint32_t problem;
@@ -20,7 +20,7 @@ typedef struct {
 } state;
 
 static const rlh_param params[] = {
-    RLH_CHOICE(model, problem, "line|shares|prices|tank|cruise|offers", "which to pose"),
+    RLH_CHOICE(model, problem, "line|shares|prices|tank|cruise|offers|edge|bulk", "which to pose"),
     RLH_INT(model, length, 1, 1, 1e9, "of an episode"),
     RLH_FLOAT(model, reward_unit, 1, 0, 1e9, "multiplies the reward"),
     RLH_FLOAT(model, a_unit, 1, 0, 1e9, "multiplies cost a"),
@@ -88,6 +88,14 @@ static int step(const model *m, state *s, rlh_step *t) {
     s->seen = s->seen / 2 + x;
     t->reward = s->seen;
     t->cost[0] = s->seen * s->seen;
+    break;
+  case EDGE:
+    t->reward = x;
+    t->cost[0] = fmaxf(x - 0.5f, 0);
+    break;
+  case BULK: /* noise lowers the mean cost, and the reward is noisy too */
+    t->reward = x + rlh_normal(t->rng, 0, 0.1f);
+    t->cost[0] = benefit(x);
     break;
   default:
     t->reward = s->seen * x;

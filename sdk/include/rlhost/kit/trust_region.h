@@ -59,13 +59,26 @@ typedef struct rlh_trust_region {
       RLH_REGION_PARAM(INT, self, backtracks, 10, 0, 1, 100,                                       \
                        "steps to try, each 0.8 of the last, before skipping the update"),          \
       RLH_REGION_PARAM(SCHEDULE, self, entropy, 0, 0, 0, 10, "the weight of the entropy bonus"),   \
-      RLH_REGION_PARAM(FLOAT, self, bound_penalty, 0.01, 0, 0, 100,                                \
+      RLH_REGION_PARAM(FLOAT, self, bound_penalty, 1, 0, 0, 100,                                \
                        "pulls back a mean action that is out of bounds"),                          \
-      RLH_REGION_PARAM(INT, self, critic_epochs, 4, 0, 0, 1000,                                    \
+      RLH_REGION_PARAM(INT, self, critic_epochs, 2, 0, 0, 1000,                                    \
                        "the critic's passes over each batch"),                                     \
       RLH_REGION_PARAM(INT, self, minibatch, 256, 0, 1, 1e9,                                       \
                        "samples in each step of the critic"),                                      \
       RLH_REGION_PARAM(SCHEDULE, self, learning_rate, 2e-3, 2e-4, 0, 1, "Adam's, for the critic")
+
+/* For `suggest`. Copies of an env move in step, so a rollout shorter than an episode would take one
+ * time of day for the whole. A limit therefore gets whole episodes, unless they are very long. */
+static inline void rlh_trust_region_suggest(rlh_critic *critic, const rlh_host *host,
+                                            rlh_layout *layout) {
+  uint32_t length = host->spec->max_steps;
+  if (host->constraint_count > 0 && length > 0 && length <= 1024 && !layout->paired) {
+    uint32_t samples = layout->envs * layout->steps;
+    layout->steps = (layout->steps + length - 1) / length * length;
+    layout->envs = (uint32_t)fmax(4, 2 * ceil(samples / (2.0 * layout->steps)));
+  }
+  rlh_critic_suggest(critic, host, layout);
+}
 
 static inline void rlh_trust_region_create(rlh_trust_region *self, const rlh_host *host,
                                            const void *algorithm, rlh_advantages *advantages,
