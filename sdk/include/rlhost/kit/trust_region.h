@@ -49,10 +49,10 @@ typedef struct rlh_trust_region {
                RLH_TYPE_##type == RLH_TYPE_SCHEDULE ? RLH_LINEAR : 0, value, end_value, low, high, \
                NULL, help)
 #define RLH_TRUST_REGION_PARAMS(self)                                                              \
-  RLH_REGION_PARAM(SCHEDULE, self, max_kl, 0.02, 0.001, 0, 10,                                     \
+  RLH_REGION_PARAM(SCHEDULE, self, max_kl, 0.03, 0, 0, 10,                                     \
                    "the mean KL divergence allowed in a step, summed over the actions"),           \
-      RLH_REGION_PARAM(INT, self, cg_iterations, 10, 0, 1, 100, "rounds of conjugate gradient"),   \
-      RLH_REGION_PARAM(FLOAT, self, cg_damping, 0.1, 0, 1e-6, 1e6,                                 \
+      RLH_REGION_PARAM(INT, self, cg_iterations, 8, 0, 1, 100, "rounds of conjugate gradient"),   \
+      RLH_REGION_PARAM(FLOAT, self, cg_damping, 1, 0, 1e-6, 1e6,                                 \
                        "is added to the Fisher matrix's diagonal"),                                \
       RLH_REGION_PARAM(INT, self, fisher_samples, 512, 0, 1, 1e9,                                  \
                        "about how many samples estimate the Fisher matrix"),                       \
