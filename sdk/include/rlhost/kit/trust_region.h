@@ -49,17 +49,17 @@ typedef struct rlh_trust_region {
                RLH_TYPE_##type == RLH_TYPE_SCHEDULE ? RLH_LINEAR : 0, value, end_value, low, high, \
                NULL, help)
 #define RLH_TRUST_REGION_PARAMS(self)                                                              \
-  RLH_REGION_PARAM(SCHEDULE, self, max_kl, 0.03, 0, 0, 10,                                     \
+  RLH_REGION_PARAM(SCHEDULE, self, max_kl, 0.03, 0, 0, 10,                                         \
                    "the mean KL divergence allowed in a step, summed over the actions"),           \
-      RLH_REGION_PARAM(INT, self, cg_iterations, 8, 0, 1, 100, "rounds of conjugate gradient"),   \
-      RLH_REGION_PARAM(FLOAT, self, cg_damping, 1, 0, 1e-6, 1e6,                                 \
+      RLH_REGION_PARAM(INT, self, cg_iterations, 8, 0, 1, 100, "rounds of conjugate gradient"),    \
+      RLH_REGION_PARAM(FLOAT, self, cg_damping, 1, 0, 1e-6, 1e6,                                   \
                        "is added to the Fisher matrix's diagonal"),                                \
       RLH_REGION_PARAM(INT, self, fisher_samples, 512, 0, 1, 1e9,                                  \
                        "about how many samples estimate the Fisher matrix"),                       \
       RLH_REGION_PARAM(INT, self, backtracks, 10, 0, 1, 100,                                       \
                        "steps to try, each 0.8 of the last, before skipping the update"),          \
       RLH_REGION_PARAM(SCHEDULE, self, entropy, 0, 0, 0, 10, "the weight of the entropy bonus"),   \
-      RLH_REGION_PARAM(FLOAT, self, bound_penalty, 1, 0, 0, 100,                                \
+      RLH_REGION_PARAM(FLOAT, self, bound_penalty, 1, 0, 0, 100,                                   \
                        "pulls back a mean action that is out of bounds"),                          \
       RLH_REGION_PARAM(INT, self, critic_epochs, 2, 0, 0, 1000,                                    \
                        "the critic's passes over each batch"),                                     \
@@ -67,17 +67,29 @@ typedef struct rlh_trust_region {
                        "samples in each step of the critic"),                                      \
       RLH_REGION_PARAM(SCHEDULE, self, learning_rate, 2e-3, 2e-4, 0, 1, "Adam's, for the critic")
 
-/* For `suggest`. Copies of an env move in step, so a rollout shorter than an episode would take one
- * time of day for the whole. A limit therefore gets whole episodes, unless they are very long. */
+/* For `suggest`. Every step is of full size, however weak its evidence, so holding a limit closely
+ * takes clean gradients: pairs cancel the env's own luck. And copies of an env move in step, so a
+ * rollout shorter than an episode would take one time of day for the whole. */
 static inline void rlh_trust_region_suggest(rlh_critic *critic, const rlh_host *host,
                                             rlh_layout *layout) {
+  enum { SAMPLES = 2048, LONGEST_WHOLE = 1024 };
   uint32_t length = host->spec->max_steps;
-  if (host->constraint_count > 0 && length > 0 && length <= 1024 && !layout->paired) {
-    uint32_t samples = layout->envs * layout->steps;
-    layout->steps = (layout->steps + length - 1) / length * length;
-    layout->envs = (uint32_t)fmax(4, 2 * ceil(samples / (2.0 * layout->steps)));
-  }
   rlh_critic_suggest(critic, host, layout);
+  if (host->constraint_count > 0 && !layout->paired) {
+    if (length > 0 && length <= LONGEST_WHOLE) {
+      layout->steps = (layout->steps + length - 1) / length * length;
+    }
+    if (!host->spec->slow) {
+      layout->envs = 2 * (uint32_t)fmax(2, ceil(SAMPLES / (2.0 * layout->steps)));
+    }
+    layout->paired = 1;
+    layout->noise.to = 0.015;
+    for (uint32_t i = 0; i < host->constraint_count; i++) {
+      if (host->constraints[i].limit == 0) { /* no room for even the noise's tail */
+        layout->noise.to = 0.005;
+      }
+    }
+  }
 }
 
 static inline void rlh_trust_region_create(rlh_trust_region *self, const rlh_host *host,
