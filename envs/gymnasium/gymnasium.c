@@ -24,9 +24,11 @@ static const rlh_param params[] = {
     RLH_PATH(model, source, "a file whose hash the run records; by default the one in id"),
     {0}};
 
-/* The host's threads already fill the processors, and the order of a set must not vary. */
-static const char *const variables[] = {"OMP_NUM_THREADS=1", "PYTHONHASHSEED=0",
-                                        "PYTHONUNBUFFERED=1", NULL};
+/* The host's threads already fill the processors, the order of a set must not vary, and pygame
+ * needs no screen or speaker to draw an image. */
+static const char *const variables[] = {"OMP_NUM_THREADS=1",     "PYTHONHASHSEED=0",
+                                        "PYTHONUNBUFFERED=1",    "SDL_AUDIODRIVER=dummy",
+                                        "SDL_VIDEODRIVER=dummy", NULL};
 
 static char *joined(rlh_setup *host, const char *start, const char *end) {
   size_t size = strlen(start) + strlen(end) + 1;

@@ -62,6 +62,24 @@ static bool has_cost(const rlh_canvas *canvas) {
   return found;
 }
 
+void measure(model *m, mjData *data) {
+  const mjModel *p = m->physics;
+  mj_kinematics(p, data);
+  m->reach = 0.01;
+  for (size_t axis = 0; axis < 3; axis++) {
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t geom = 0; geom < (size_t)p->ngeom; geom++) {
+      if (p->geom_type[geom] != mjGEOM_PLANE && (p->geom_bodyid[geom] || !m->travels)) {
+        low = fmin(low, data->geom_xpos[3 * geom + axis] - p->geom_rbound[geom]);
+        high = fmax(high, data->geom_xpos[3 * geom + axis] + p->geom_rbound[geom]);
+      }
+    }
+    m->middle[axis] = (low + high) / 2;
+    m->reach = fmax(m->reach, (high - low) / 2);
+  }
+}
+
 void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
   static const rlh_colour colours[] = {RLH_GREEN, RLH_BLUE, RLH_ORANGE, RLH_PURPLE};
   const model *m = self;
@@ -72,11 +90,11 @@ void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
   mj_comPos(p, data);
 
   bool from_above = m->view == TASK_VIEW ? m->task->from_above : m->view == TOP_VIEW;
-  double half = 0.75 * p->stat.extent;
+  double half = (m->travels ? 1.6 : 2.5) * m->reach;
   painter with = {canvas, from_above ? 1 : 2, HEIGHT / (2 * half)};
-  const mjtNum *followed = m->travels ? data->subtree_com : p->stat.center;
+  const mjtNum *followed = m->travels ? data->subtree_com : m->middle;
   double x = followed[0];
-  double y = from_above ? followed[1] : p->stat.center[2];
+  double y = from_above ? followed[1] : m->middle[2];
   rlh_box range = {x - half * WIDTH / HEIGHT, y - half, x + half * WIDTH / HEIGHT, y + half};
   canvas->begin(canvas, WIDTH, HEIGHT, 1 / (m->rules.frame_skip * p->opt.timestep));
   canvas->view(canvas, (rlh_box){0, HEIGHT, WIDTH, 0}, range);

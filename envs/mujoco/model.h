@@ -54,6 +54,8 @@ typedef struct {
   bool travels;      /* its first position is a forward coordinate */
   size_t state_size; /* in numbers */
   mjtNum *initial;
+  mjtNum middle[3]; /* of the geoms at the start, but for planes */
+  double reach;     /* half of their greatest width */
 } model;
 
 /* A copy is only a vector. The copies of a block take turns in one mjData, which stays in cache. */
@@ -71,6 +73,8 @@ void tear_down(void *self);
 /* Moves all that the next step depends on, between a vector and an mjData. Returns its length. */
 size_t transfer_state(const mjModel *physics, mjData *data, mjtNum *vector, bool into_data);
 
+/* Sets `middle` and `reach` from the initial state. */
+void measure(model *m, mjData *data);
 void draw(const void *self, const void *copy, const rlh_canvas *canvas);
 
 #endif

@@ -109,8 +109,15 @@ static int find_sensors(rlh_setup *host, const model *m, sensors *wanted, const 
   return RLH_OK;
 }
 
-static int check_rules(rlh_setup *host, const model *m) {
-  const rules *r = &m->rules;
+static int check_rules(rlh_setup *host, model *m) {
+  rules *r = &m->rules;
+  if (isnan(r->forward_weight)) {
+    bool has_reward = m->rewards.names.count || r->alive_reward != 0;
+    if (!has_reward && !m->travels) {
+      return rlh_fail(host->error, "it has no reward; set rewards or alive_reward");
+    }
+    r->forward_weight = has_reward ? 0 : 1;
+  }
   if (r->frame_skip != floor(r->frame_skip) || r->hidden_positions != floor(r->hidden_positions)) {
     return rlh_fail(host->error, "frame_skip and hidden_positions must be whole numbers");
   }
@@ -158,6 +165,7 @@ int set_up(void *self, rlh_setup *host) {
   m->state_size = transfer_state(p, data, NULL, false);
   m->initial = host->allocate(host, m->state_size * sizeof(mjtNum));
   transfer_state(p, data, m->initial, false);
+  measure(m, data);
   mj_deleteData(data);
   return RLH_OK;
 }

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static const task tasks[] = {
-    [CUSTOM] = {NULL, {1, 0, 0.01, 0, 0, 0, NAN}},
+    [CUSTOM] = {NULL, {1, 0, 0.01, NAN, 0, 0, NAN}},
     [HOPPER] =
         {"hopper.xml", {4, 1, 5e-3, 1, 1e-3, 1, 0.7402}, .falls = true, 0.7, INFINITY, 0.2, 100},
     [HALF_CHEETAH] = {"half_cheetah.xml", {5, 1, 0.1, 1, 0.1, 0, 3.2096}, .normal_speeds = true},

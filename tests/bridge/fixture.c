@@ -60,6 +60,13 @@ gboolean no_process_is_left(void) {
   return !has_neighbour();
 }
 
+const char *pixels(const char *path, const char *points) {
+  return shell("'%s' -c \"from PIL import Image; "
+               "print(*map(Image.open('%s').convert('RGB').getpixel, [%s]))\"",
+               python(), path, points)
+      .out;
+}
+
 void check_agreement(const char *gymnasium_id, int episodes, double tolerance, int mujoco_version) {
   CHECK_STATUS(shell("rlhost eval run.cfg --policy random --episodes %d --trace trace.csv && "
                      "'%s' '" SOURCE_FOLDER "/tests/bridge/agree.py' %s trace.csv %g %d",

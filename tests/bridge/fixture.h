@@ -22,6 +22,9 @@ rlh_block *start_block(const char *env, uint32_t count);
 /* Whether, within a few seconds, no process has the test's folder as its working directory. */
 gboolean no_process_is_left(void);
 
+/* The colours of an image at points such as "(0, 0), (5, 9)", as Pillow reads them. */
+const char *pixels(const char *path, const char *points);
+
 /* Runs agree.py on the trace of random episodes of run.cfg. */
 void check_agreement(const char *gymnasium_id, int episodes, double tolerance, int mujoco_version);
 

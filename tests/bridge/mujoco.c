@@ -67,6 +67,18 @@ TEST(any_model_takes_its_reward_costs_and_end_from_sensors) {
   }
 }
 
+TEST(a_model_is_drawn_in_the_middle_and_red_while_it_has_a_cost) {
+  if (python()) {
+    test_write("cart.xml", cart);
+    write_config("plugin = \"mujoco\"; model = \"cart.xml\"; max_steps = 2;", "");
+    CHECK_STATUS(shell("rlhost render run.cfg --policy zero -o calm.png && rlhost render run.cfg "
+                       "--policy zero -o costly.png --set env.speed_limit=-1"),
+                 0);
+    CHECK_CONTAINS(pixels("calm.png", "(300, 200), (190, 150)"), "(43, 108, 184) (255, 255, 255)");
+    CHECK_CONTAINS(pixels("costly.png", "(300, 200)"), "(214, 40, 57)");
+  }
+}
+
 TEST(a_bad_mujoco_setting_or_an_unstable_model_is_named) {
   test_write("cart.xml", cart);
   write_config("plugin = \"mujoco\"; model = \"cart.xml\";", "");
