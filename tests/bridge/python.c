@@ -65,7 +65,7 @@ TEST(masks_come_from_info_or_from_a_method) {
 TEST(an_rgb_array_is_drawn_as_it_is) {
   if (write_sample_config("Plain", "", "")) {
     CHECK_STATUS(shell("rlhost render run.cfg --policy zero -o last.png"), 0);
-    CHECK_CONTAINS(pixels("last.png", "(2, 2), (2, 30)"), "(255, 0, 0) (0, 0, 0)");
+    CHECK_CONTAINS(pixels("last.png", "(2, 2), (2, 300)"), "(255, 0, 0) (0, 0, 0)");
   }
 }
 

@@ -37,8 +37,8 @@ class Plain(gymnasium.Env):
 
     def render(self):
         assert self.render_mode == "rgb_array"
-        image = np.zeros((40, 60, 3), np.uint8)
-        image[:20, :, 0] = 255
+        image = np.zeros((400, 600, 3), np.uint8)
+        image[:200, :, 0] = 255
         return image
 
     def close(self):

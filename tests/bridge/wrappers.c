@@ -65,3 +65,12 @@ TEST(a_wrapped_run_resumes_exactly) {
                0);
   CHECK(test_same_bytes("whole/last.safetensors", "parts/last.safetensors"));
 }
+
+TEST(a_policy_refuses_an_env_with_other_wrappers) {
+  write_config("plugin = \"pendulum\"; frame_stack = 3; action_repeat = 2;", "");
+  CHECK_STATUS(shell("rlhost run run.cfg --out run && rlhost eval run"), 0);
+  outcome refused = shell("rlhost eval run --set env.action_repeat=1");
+  CHECK_STATUS(refused, 2);
+  CHECK_CONTAINS(refused.err, "trained with env.action_repeat = 2, and the env has 1");
+  CHECK_CONTAINS(shell("rlhost eval run --set env.frame_stack=1").err, "env.frame_stack = 3");
+}
