@@ -6,7 +6,7 @@
 #include "plan/layout.h"
 
 enum { MAX_HOOKS = 256, LOG_ROWS = 1000, EVALUATIONS = 10 };
-static const char *const bundled_hooks[] = {"monitor", "tensorboard", "keep-best"};
+static const char *const bundled_hooks[] = {"monitor", "tensorboard", "keep-best", "curves"};
 
 rlh_host rlh_plan_problem(const rlh_plan *plan) {
   return (rlh_host){.size = sizeof(rlh_host),

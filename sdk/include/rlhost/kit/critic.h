@@ -11,7 +11,8 @@ typedef struct rlh_critic {
   double gamma;
   double lambda;
 
-  rlh_net *net;
+  int compares;
+ rlh_net *net;
   const rlh_estimates *estimates;
   double *loss;
 } rlh_critic;
@@ -19,17 +20,26 @@ typedef struct rlh_critic {
 /* Entries of the parameter table of `self`, whose field `critic` is an rlh_critic. */
 #define RLH_CRITIC_PARAMS(self)                                                                    \
   RLH_PARAM_AS("gamma", RLH_TYPE_FLOAT, self, critic.gamma, 0, 0.99, 0, 0, 1, NULL,                \
-               "the discount; 1 where paired episodes fit in a rollout"),                          \
+               "the discount; 1 for paired episodes of one length"),                          \
       RLH_PARAM_AS("lambda", RLH_TYPE_FLOAT, self, critic.lambda, 0, 0.9, 0, 0, 1, NULL,           \
-                   "how far an advantage trusts what happened over the critic; likewise")
+                   "how far an advantage trusts what happened over the critic; 0.7 for those")
 
-/* For `suggest`, once the layout's steps are set. Scenarios differ far more than actions do, so a
- * bootstrapped advantage is mostly the critic's error; a partner's whole episode is a better
- * baseline. */
+/* Scenarios differ far more than actions do, and in ways that the observations do not foretell, so
+ * a plain critic's error swamps an advantage. Partners share their scenario, and only the
+ * difference of their values enters an advantage. Where they always keep step, the critic learns
+ * that difference alone: the worth of what the policy has changed. */
+static inline int rlh_critic_compares(const rlh_host *host) {
+  return host->layout->paired && host->layout->envs % 2 == 0 && host->spec->fixed_length;
+}
+
+/* For `suggest`, once the layout's envs and steps are set. */
 static inline void rlh_critic_suggest(rlh_critic *self, const rlh_host *host, rlh_layout *layout) {
   if (layout->paired && host->spec->fixed_length) {
-    self->gamma = self->lambda = 1;
+    self->gamma = 1;
+    self->lambda = rlh_critic_compares(host) ? 0.7 : 1;
     layout->steps = host->spec->max_steps;
+    layout->noise.from = 0.2;
+    layout->noise.to = 0.01;
   }
 }
 
@@ -39,6 +49,7 @@ static inline int rlh_critic_create(rlh_critic *self, const rlh_host *host) {
                     "with gamma = 1, the value after the env's time limit has no bound; use a "
                     "gamma below 1, or end episodes by terminating them");
   }
+  self->compares = rlh_critic_compares(host);
   self->net = host->critic(host, "critic");
   self->loss = host->metric(host, "value_loss", "");
   return RLH_OK;
@@ -49,23 +60,29 @@ static inline const rlh_estimates *rlh_critic_estimate(rlh_critic *self, const r
   return self->estimates;
 }
 
-/* Half the squared error of each signal's standardised return. */
+/* Half the squared error of each signal's standardised return, or of its difference in a pair. */
 static inline void rlh_critic_loss(const void *context, rlh_tile *tile) {
   const rlh_critic *self = (const rlh_critic *)context;
   const float *values = tile->forward(tile, self->net);
-  float errors[RLH_MAX_SIGNALS * RLH_TILE];
+  float all_errors[RLH_MAX_SIGNALS][RLH_TILE];
   float squares = 0;
-  for (size_t s = 0; s < self->estimates->count; s++) {
+  for (size_t s = 0; s < self->estimates->count; s++, values += RLH_TILE) {
     const rlh_estimate *signal = &self->estimates->signals[s];
     float per_unit = isfinite(1 / signal->scale) ? 1 / signal->scale : 0;
+    float *errors = all_errors[s];
     for (size_t i = 0; i < tile->count; i++) {
-      float target = (signal->returns[tile->samples[i]] - signal->shift) * per_unit;
-      float error = errors[s * RLH_TILE + i] = values[s * RLH_TILE + i] - target;
-      squares += error * error;
+      errors[i] = values[i] - (signal->returns[tile->samples[i]] - signal->shift) * per_unit;
+    }
+    for (size_t i = 0; self->compares && i + 1 < tile->count; i += 2) {
+      errors[i] -= errors[i + 1];
+      errors[i + 1] = -errors[i];
+    }
+    for (size_t i = 0; i < tile->count; i++) {
+      squares += errors[i] * errors[i];
     }
   }
   tile->sums[0] += squares;
-  tile->backward(tile, 0, errors);
+  tile->backward(tile, 0, all_errors[0]);
 }
 
 /* A step of Adam for the critic. */

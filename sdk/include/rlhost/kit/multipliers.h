@@ -22,6 +22,7 @@ typedef struct rlh_multipliers {
 
   uint32_t count;
   rlh_pid *pids;
+  double *spreads; /* of each signal: the sum over the run of its advantages' variance */
   double **metrics;
   /* The mixed advantage is the sum of each signal's times its weight, less the offset. */
   const rlh_estimates *estimates;
@@ -44,6 +45,7 @@ typedef struct rlh_multipliers {
 static inline void rlh_multipliers_create(rlh_multipliers *self, const rlh_host *host) {
   self->count = host->constraint_count;
   self->pids = (rlh_pid *)host->state(host, "multipliers", sizeof(rlh_pid) * self->count);
+  self->spreads = (double *)host->state(host, "spreads", sizeof(double) * (1 + self->count));
   self->metrics = (double **)host->scratch(host, sizeof(double *) * self->count);
   self->weights = (float *)host->scratch(host, sizeof(float) * (1 + self->count));
   for (uint32_t i = 0; i < self->count; i++) {
@@ -74,21 +76,27 @@ static inline void rlh_multipliers_update(rlh_multipliers *self, const rlh_host 
   }
 }
 
-/* After each `estimate`: prepares the reward's advantage less each cost's times its multiplier,
- * shrunk so that large multipliers do not make large steps. */
+static inline double rlh_signal_price(const rlh_multipliers *self, uint32_t signal) {
+  double price = signal == 0 ? 1 : -self->pids[signal - 1].multiplier;
+  return self->spreads[signal] > 0 ? price / sqrt(self->spreads[signal]) : 0;
+}
+
+/* After each `estimate`: prepares the reward's advantage less each cost's times its multiplier, at
+ * about unit size. A signal's unit is its spread over the whole run. That of one batch would raise
+ * the price of a cost whenever the cost was small. */
 static inline void rlh_multipliers_mix(rlh_multipliers *self, const rlh_estimates *estimates) {
-  double squares = 1;
-  for (uint32_t i = 0; i < self->count; i++) {
-    squares += self->pids[i].multiplier * self->pids[i].multiplier;
+  double variance = 0;
+  for (uint32_t s = 0; s <= self->count; s++) {
+    double deviation = estimates->signals[s].deviation;
+    self->spreads[s] += deviation * deviation;
+    variance += pow(rlh_signal_price(self, s) * deviation, 2);
   }
   self->estimates = estimates;
   self->offset = 0;
   for (uint32_t s = 0; s <= self->count; s++) {
-    const rlh_estimate *signal = &estimates->signals[s];
-    double price = s == 0 ? 1 : -self->pids[s - 1].multiplier;
-    float weight = (float)(price / (sqrt(squares) * signal->deviation));
+    float weight = (float)(rlh_signal_price(self, s) / sqrt(variance));
     self->weights[s] = isfinite(weight) ? weight : 0;
-    self->offset += self->weights[s] * signal->mean;
+    self->offset += self->weights[s] * estimates->signals[s].mean;
   }
 }
 
