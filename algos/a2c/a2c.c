@@ -6,18 +6,22 @@
 typedef struct {
   rlh_schedule learning_rate;
   rlh_schedule entropy;
+  rlh_schedule centring;
   float bound_penalty;
   double max_grad_norm;
   rlh_critic critic;
   rlh_multipliers multipliers;
 
   float entropy_now;
+  float centring_now;
   double *mean_entropy;
 } a2c;
 
 static const rlh_param params[] = {
     RLH_SCHEDULE(a2c, learning_rate, RLH_LINEAR, 2e-3, 0, 0, 1, "Adam's, for actor and critic"),
     RLH_SCHEDULE(a2c, entropy, RLH_LINEAR, 0, 0, 0, 10, "the weight of the entropy bonus"),
+    RLH_SCHEDULE(a2c, centring, RLH_LINEAR, 0, 0, 0, 100,
+                 "pulls actions to the middle of their range; [0.02, 0] for paired scenarios"),
     RLH_FLOAT(a2c, bound_penalty, 0.01, 0, 100, "pulls back a mean action that is out of bounds"),
     RLH_FLOAT(a2c, max_grad_norm, 1, 0, 1e6, "longer gradients are cut to this; 0 for never"),
     RLH_CRITIC_PARAMS(a2c),
@@ -29,6 +33,9 @@ static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   layout->envs = layout->envs < 16 ? layout->envs : 16;
   layout->steps = 16;
   rlh_critic_suggest(&self->critic, host, layout);
+  if (rlh_has_paired_scenarios(host)) {
+    self->centring = (rlh_schedule){0.02, 0, RLH_LINEAR};
+  }
 }
 
 static int create(void *data, const rlh_host *host) {
@@ -48,6 +55,7 @@ static void policy_gradient(const void *context, rlh_tile *tile) {
     derivatives[i] = -derivatives[i];
     tile->sums[0] += scores->entropy[i];
   }
+  tile->centre(tile, self->centring_now);
   tile->score_backward(tile, 0, derivatives, -self->entropy_now, self->bound_penalty);
 }
 
@@ -59,6 +67,7 @@ static int iterate(void *data, const rlh_host *host) {
   }
   rlh_multipliers_update(&self->multipliers, host, batch);
   rlh_multipliers_mix(&self->multipliers, rlh_critic_estimate(&self->critic, host));
+  self->centring_now = (float)rlh_schedule_at(self->centring, host->progress);
   self->entropy_now = (float)rlh_schedule_at(self->entropy, host->progress);
   double rate = rlh_schedule_at(self->learning_rate, host->progress);
   const rlh_job jobs[] = {{policy_gradient, self, host->actor, rate, self->max_grad_norm,

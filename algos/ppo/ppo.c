@@ -10,6 +10,7 @@ typedef struct {
   rlh_schedule learning_rate;
   rlh_schedule clip;
   rlh_schedule entropy;
+  rlh_schedule centring;
   float bound_penalty;
   double max_grad_norm;
   double target_kl;
@@ -18,15 +19,18 @@ typedef struct {
 
   float clip_now;
   float entropy_now;
+  float centring_now;
   double *metrics[STATISTICS];
 } ppo;
 
 static const rlh_param params[] = {
-    RLH_INT(ppo, epochs, 4, 1, 1000, "passes over each batch; 1 where episodes are paired"),
+    RLH_INT(ppo, epochs, 4, 1, 1000, "passes over each batch; 1 for paired scenarios"),
     RLH_INT(ppo, minibatch, 256, 1, 1e9, "samples in each step"),
     RLH_SCHEDULE(ppo, learning_rate, RLH_LINEAR, 2e-3, 0, 0, 1, "Adam's, for actor and critic"),
     RLH_SCHEDULE(ppo, clip, RLH_LINEAR, 0.2, 0.2, 0, 10, "how far a probability ratio may move"),
     RLH_SCHEDULE(ppo, entropy, RLH_LINEAR, 0, 0, 0, 10, "the weight of the entropy bonus"),
+    RLH_SCHEDULE(ppo, centring, RLH_LINEAR, 0, 0, 0, 100,
+                 "pulls actions to the middle of their range; [0.02, 0] for paired scenarios"),
     RLH_FLOAT(ppo, bound_penalty, 0.01, 0, 100, "pulls back a mean action that is out of bounds"),
     RLH_FLOAT(ppo, max_grad_norm, 1, 0, 1e6, "longer gradients are cut to this; 0 for never"),
     RLH_FLOAT(ppo, target_kl, 0, 0, 100, "skip the epochs left past this divergence; 0 for never"),
@@ -37,7 +41,8 @@ static const rlh_param params[] = {
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   ppo *self = data;
   rlh_critic_suggest(&self->critic, host, layout);
-  if (layout->paired) {
+  if (rlh_has_paired_scenarios(host)) {
+    self->centring = (rlh_schedule){0.02, 0, RLH_LINEAR};
     self->epochs = 1;
     self->minibatch = 512;
     self->learning_rate.from = 3e-3;
@@ -73,6 +78,7 @@ static void clipped_surrogate(const void *context, rlh_tile *tile) {
   for (uint32_t k = 0; k < STATISTICS; k++) {
     tile->sums[k] += sums[k];
   }
+  tile->centre(tile, self->centring_now);
   tile->score_backward(tile, 0, derivatives, -self->entropy_now, self->bound_penalty);
 }
 
@@ -101,6 +107,7 @@ static int iterate(void *data, const rlh_host *host) {
   rlh_multipliers_update(&self->multipliers, host, batch);
   rlh_multipliers_mix(&self->multipliers, rlh_critic_estimate(&self->critic, host));
   self->clip_now = (float)rlh_schedule_at(self->clip, host->progress);
+  self->centring_now = (float)rlh_schedule_at(self->centring, host->progress);
   self->entropy_now = (float)rlh_schedule_at(self->entropy, host->progress);
   for (int32_t epoch = 0; epoch < self->epochs; epoch++) {
     run_epoch(self, host, rlh_parts(batch->count, self->minibatch));

@@ -5,6 +5,7 @@
 #include "learner/estimate.h"
 #include "learner/metrics.h"
 #include "learner/pass.h"
+#include "learner/totals.h"
 #include "plan/plan.h"
 
 typedef struct {
@@ -18,8 +19,7 @@ typedef struct {
   rlh_passes *passes;
   rlh_estimator *estimator;
   rlh_batch batch;
-  double *totals;
-  double *seen_length;
+  rlh_totals *totals;
   double **total_metrics;
   double *noise_metric;
   uint32_t networks;

@@ -62,11 +62,14 @@ static float *noise_gradient(const rlh_bench *bench, uint32_t slot) {
              : NULL;
 }
 
+static void centre(rlh_tile *tile, float weight) { ((rlh_bench *)tile)->head.centring = weight; }
+
 static void score_backward(rlh_tile *tile, uint32_t slot, const float *derivatives, float entropy,
                            float excess) {
-  const rlh_bench *bench = (rlh_bench *)tile;
+  rlh_bench *bench = (rlh_bench *)tile;
   rlh_head_backward(bench->head, bench->draws, tile->count, derivatives, entropy, excess,
                     bench->by_output, noise_gradient(bench, slot));
+  bench->head.centring = 0;
   backward(tile, slot, bench->by_output);
 }
 
@@ -102,7 +105,8 @@ rlh_bench *rlh_bench_new(rlh_arena *arena, const rlh_rollout *rollout, const rlh
                  .score = score,
                  .score_backward = score_backward,
                  .fisher = fisher,
-                 .divergence = divergence},
+                 .divergence = divergence,
+                 .centre = centre},
       .thread = thread,
       .rollout = rollout,
       .actor = actor,

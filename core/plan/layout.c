@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "config/params.h"
+#include "evaluation/player.h"
 #include "policy/policy_file.h"
 
 enum { MAX_ENVS = 1 << 20, MAX_BLOCKS = 1024, LONGEST_PAIRED = 1024 };
@@ -9,7 +10,8 @@ static const double max_samples = 1e8;
 static const double max_remembered = 2e9;
 
 const rlh_param rlh_rollout_params[] = {
-    RLH_INT(rlh_layout, envs, 32, 1, MAX_ENVS, "copies of the env"),
+    RLH_INT(rlh_layout, envs, 32, 1, MAX_ENVS,
+            "copies of the env; by default fewer if episodes are very long"),
     RLH_INT(rlh_layout, steps, 32, 1, 1e8, "that each takes between updates"),
     RLH_INT(rlh_layout, blocks, 0, 0, MAX_BLOCKS,
             "groups of copies, which is the most threads that can step them; 0 suits the envs"),
@@ -71,6 +73,36 @@ static void suit_problem(const rlh_setting *root, rlh_plan *plan) {
     layout->steps = 128;
   } else if (layout->paired) {
     layout->envs = 64;
+  }
+}
+
+/* A limit on an episode's total cannot steer until the length is known. Where the env keeps that to
+ * itself, one idle episode shows it, or shows that it is a large part of the run. */
+static gboolean find_length(rlh_plan *plan, GError **error) {
+  plan->layout.episode_length = plan->env->spec.max_steps;
+  if (plan->layout.episode_length || !plan->enforced_count) {
+    return TRUE;
+  }
+  g_autoptr(rlh_arena) scratch = rlh_arena_new();
+  rlh_player *player = rlh_player_new(scratch, plan->env, error);
+  if (!player) {
+    return FALSE;
+  }
+  rlh_player_assign(player, scratch, &rlh_zero_agent, (rlh_trial){.seed = plan->run.seed});
+  gboolean sound = rlh_player_begin(player, 0, 1, error);
+  while (sound && player->live && player->step <= plan->run.steps / 8) {
+    sound = rlh_player_step(player, error);
+  }
+  plan->layout.episode_length = player->step;
+  return sound;
+}
+
+/* Copies go through their episodes together, so each must have time for several. */
+static void suit_long_episodes(rlh_layout *layout, double steps) {
+  while (layout->episode_length > LONGEST_PAIRED && layout->envs > 2 &&
+         steps < 12.0 * layout->envs * layout->episode_length) {
+    layout->envs /= 2;
+    layout->steps *= 2;
   }
 }
 
@@ -188,6 +220,12 @@ static gboolean read_warm_policy(rlh_arena *arena, const rlh_setting *root, rlh_
 gboolean rlh_layout_read(rlh_arena *arena, const rlh_setting *root, rlh_plan *plan,
                          GError **error) {
   suit_problem(root, plan);
+  if (!find_length(plan, error)) {
+    return FALSE;
+  }
+  if (!rlh_setting_get(root, "rollout.envs")) {
+    suit_long_episodes(&plan->layout, (double)plan->run.steps);
+  }
   if (!read_groups(arena, root, &plan->layout, error)) {
     return FALSE;
   }

@@ -1,5 +1,6 @@
 #include "plan/task.h"
 
+#include "config/field.h"
 #include "plan/constraints.h"
 
 enum { USUAL_LENGTH = 1000, MOST_BY_DEFAULT = 10000 };
@@ -16,6 +17,10 @@ static void count_episodes(rlh_task *task, const rlh_config *config) {
   const rlh_evaluation_options *given = &config->evaluation;
   uint32_t fixed = given->episodes ? (uint32_t)given->episodes : spec->scenarios;
   double steps = (double)config->run.steps;
+  /* The best of several evaluations is the one nearest to its limits, so chance must be small. */
+  if (task->constraint_count > 0 && !spec->slow) {
+    steps *= 5;
+  }
   task->episodes = fixed ? fixed : affordable(spec, steps / 10, 100);
   task->periodic_episodes = fixed ? fixed : affordable(spec, steps / 100, 20);
   if (given->periodic_episodes) {
@@ -23,11 +28,23 @@ static void count_episodes(rlh_task *task, const rlh_config *config) {
   }
 }
 
-/* Whether the overrides leave every setting of the env as it is. */
-static gboolean is_same(const rlh_setting *env, const rlh_setting *overridden) {
-  g_autofree char *before = rlh_setting_format_value(env);
-  g_autofree char *after = rlh_setting_format_value(overridden);
-  return g_str_equal(before, after);
+/* Whether an env has the scenarios of the one that `trained` describes: the same data files or,
+ * where it reads none, the same settings. */
+static gboolean has_same_data(const rlh_setting *trained, const rlh_simulator *env) {
+  gboolean reads_files = FALSE;
+  RLH_FOR_EACH_PARAM(param, env->module->plugin->header.params) {
+    const rlh_setting *before = rlh_setting_get(trained, param->name);
+    const rlh_setting *now = rlh_setting_get(env->resolved, param->name);
+    if (param->type == RLH_TYPE_PATH && (before || now)) {
+      if (!before || !now || g_strcmp0(before->text, now->text) != 0) {
+        return FALSE;
+      }
+      reads_files = TRUE;
+    }
+  }
+  g_autofree char *before = rlh_setting_format_value(trained);
+  g_autofree char *now = rlh_setting_format_value(env->resolved);
+  return reads_files || g_str_equal(before, now);
 }
 
 rlh_task *rlh_task_new(rlh_arena *arena, const rlh_config *config, const rlh_simulator *trained,
@@ -45,7 +62,7 @@ rlh_task *rlh_task_new(rlh_arena *arena, const rlh_config *config, const rlh_sim
   task->seed = config->run.seed;
   task->stochastic = config->evaluation.stochastic != 0;
   task->on_training_data = task->env->spec.scenarios > 0 &&
-                           is_same(trained ? trained->resolved : group, task->env->resolved);
+                           has_same_data(trained ? trained->resolved : group, task->env);
   count_episodes(task, config);
   return task;
 }

@@ -159,10 +159,12 @@ RLH_VECTORISED void rlh_head_backward(rlh_head head, const float *draws, uint32_
     }
     float precision = expf(-head.log_deviations[a]);
     float bound = bound_of(action);
+    float pull = isfinite(bound) ? head.centring * precision : 0;
     float by_noise[RLH_TILE];
     EACH_ROW(i) {
       float score = (draws[i] - output[i]) * precision;
-      by_output[i] = derivatives[i] * score * precision + 2 * excess * beyond(output[i], bound);
+      by_output[i] = derivatives[i] * score * precision + 2 * excess * beyond(output[i], bound) +
+                     pull * output[i];
       by_noise[i] = derivatives[i] * (score * score - 1) + entropy;
     }
     if (by_log_deviation) {

@@ -13,6 +13,7 @@ typedef struct {
   rlh_channels actions;
   const float *outputs;
   const float *log_deviations; /* one for each action, and unused for a discrete one */
+  float centring;              /* the weight of the penalty that rlh_tile describes */
 } rlh_head;
 
 static inline uint32_t rlh_action_outputs(const rlh_channel *action) {

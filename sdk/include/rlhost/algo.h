@@ -46,6 +46,7 @@ typedef struct rlh_layout {
   uint32_t block_steps;
   uint32_t basis;
   double damping;
+  uint32_t episode_length; /* as far as it is known before training; otherwise 0 */
 } rlh_layout;
 
 /* The problem and the host's services. It lasts as long as the algorithm. */

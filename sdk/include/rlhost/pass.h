@@ -52,6 +52,10 @@ struct rlh_tile {
   void (*fisher)(rlh_tile *tile, uint32_t slot, const float *direction);
   /* The sum over the samples of the KL divergence from the collecting policy to the present one. */
   double (*divergence)(rlh_tile *tile);
+  /* Has the next `score_backward` add weight * mean^2 / (2 * noise) to the loss, for each bounded
+   * action. A mean that has drifted to where the env ignores it, as with a unit that is off below
+   * some set-point, gets no gradient; this brings it back. */
+  void (*centre)(rlh_tile *tile, float weight);
 };
 
 typedef struct rlh_job {

@@ -12,7 +12,7 @@ typedef struct rlh_critic {
   double lambda;
 
   int compares;
- rlh_net *net;
+  rlh_net *net;
   const rlh_estimates *estimates;
   double *loss;
 } rlh_critic;
@@ -20,9 +20,9 @@ typedef struct rlh_critic {
 /* Entries of the parameter table of `self`, whose field `critic` is an rlh_critic. */
 #define RLH_CRITIC_PARAMS(self)                                                                    \
   RLH_PARAM_AS("gamma", RLH_TYPE_FLOAT, self, critic.gamma, 0, 0.99, 0, 0, 1, NULL,                \
-               "the discount; 1 for paired episodes of one length"),                          \
+               "the discount; 1 for paired scenarios"),                                            \
       RLH_PARAM_AS("lambda", RLH_TYPE_FLOAT, self, critic.lambda, 0, 0.9, 0, 0, 1, NULL,           \
-                   "how far an advantage trusts what happened over the critic; 0.7 for those")
+                   "how far an advantage trusts what happened over the critic; 0.8 for those")
 
 /* Scenarios differ far more than actions do, and in ways that the observations do not foretell, so
  * a plain critic's error swamps an advantage. Partners share their scenario, and only the
@@ -32,14 +32,22 @@ static inline int rlh_critic_compares(const rlh_host *host) {
   return host->layout->paired && host->layout->envs % 2 == 0 && host->spec->fixed_length;
 }
 
+static inline int rlh_has_paired_scenarios(const rlh_host *host) {
+  return host->layout->paired && host->spec->fixed_length && host->spec->scenarios;
+}
+
 /* For `suggest`, once the layout's envs and steps are set. */
 static inline void rlh_critic_suggest(rlh_critic *self, const rlh_host *host, rlh_layout *layout) {
-  if (layout->paired && host->spec->fixed_length) {
+  /* Noise itself breaks limits, and a limit of 0 leaves no room even for its tail. */
+  for (uint32_t i = 0; i < host->constraint_count; i++) {
+    layout->noise.to = fmin(layout->noise.to, host->constraints[i].limit == 0 ? 0.005 : 0.015);
+  }
+  if (rlh_has_paired_scenarios(host)) {
     self->gamma = 1;
-    self->lambda = rlh_critic_compares(host) ? 0.7 : 1;
+    self->lambda = rlh_critic_compares(host) ? 0.8 : 1;
     layout->steps = host->spec->max_steps;
     layout->noise.from = 0.2;
-    layout->noise.to = 0.01;
+    layout->noise.to = fmin(layout->noise.to, 0.01);
   }
 }
 

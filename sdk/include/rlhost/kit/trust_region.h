@@ -83,12 +83,6 @@ static inline void rlh_trust_region_suggest(rlh_critic *critic, const rlh_host *
       layout->envs = 2 * (uint32_t)fmax(2, ceil(SAMPLES / (2.0 * layout->steps)));
     }
     layout->paired = 1;
-    layout->noise.to = 0.015;
-    for (uint32_t i = 0; i < host->constraint_count; i++) {
-      if (host->constraints[i].limit == 0) { /* no room for even the noise's tail */
-        layout->noise.to = 0.005;
-      }
-    }
   }
 }
 
