@@ -102,9 +102,9 @@ static const rlh_batch *collect(const rlh_host *host) {
   if (learner->error || !rlh_rollout_collect(learner->rollout, &learner->error)) {
     return NULL;
   }
-  rlh_totals_update(learner->totals, &learner->batch);
+  learner->batch.episode_length = rlh_totals_update(learner->gauge, learner->totals);
   for (uint32_t i = 0; i < host->constraint_count; i++) {
-    *learner->total_metrics[i] = learner->batch.totals[i];
+    *learner->total_metrics[i] = learner->totals[i];
   }
   *learner->noise_metric = mean_noise(learner->policy);
   return &learner->batch;
@@ -174,7 +174,8 @@ static void offer_services(rlh_learner *learner) {
   learner->passes = rlh_passes_new(learner->arena, learner->state, rollout, host->actor);
   learner->estimator =
       rlh_estimator_new(learner->arena, rollout, host->constraints, host->constraint_count);
-  learner->totals = rlh_totals_new(learner->arena, learner->state, rollout, host);
+  learner->totals = rlh_new(learner->arena, double, host->constraint_count);
+  learner->gauge = rlh_totals_new(learner->arena, learner->state, rollout, host);
   learner->total_metrics = rlh_new(learner->arena, double *, host->constraint_count);
   for (uint32_t i = 0; i < host->constraint_count; i++) {
     learner->total_metrics[i] = metric(host, "constraint_", host->constraints[i].name);
@@ -187,7 +188,8 @@ static void offer_services(rlh_learner *learner) {
                                .log_probabilities = rollout->log_probabilities,
                                .rewards = rollout->rewards,
                                .costs = rollout->costs,
-                               .endings = rollout->endings};
+                               .endings = rollout->endings,
+                               .totals = learner->totals};
 }
 
 rlh_learner *rlh_learner_new(rlh_arena *arena, rlh_state *run_state, rlh_pool *pool,

@@ -19,7 +19,8 @@ typedef struct {
   rlh_passes *passes;
   rlh_estimator *estimator;
   rlh_batch batch;
-  rlh_totals *totals;
+  rlh_totals *gauge;
+  double *totals;
   double **total_metrics;
   double *noise_metric;
   uint32_t networks;

@@ -6,8 +6,7 @@ enum { ENOUGH_EPISODES = 30 };
 struct rlh_totals {
   const rlh_rollout *rollout;
   const rlh_host *problem;
-  double *costs;  /* the estimate for each cost channel */
-  double *totals; /* and for each constraint */
+  double *costs; /* the estimate for each cost channel */
   /* Kept by checkpoints. */
   double *length;  /* the recent mean; 0 before any episode has ended */
   double *latest;  /* the costs of each env's latest episode */
@@ -19,8 +18,7 @@ rlh_totals *rlh_totals_new(rlh_arena *arena, rlh_state *state, const rlh_rollout
   size_t envs = rollout->layout->envs;
   size_t costs = problem->constraint_count ? problem->spec->costs.count : 0;
   rlh_totals *self = rlh_new(arena, rlh_totals, 1);
-  *self = (rlh_totals){rollout, problem, rlh_new(arena, double, costs),
-                       rlh_new(arena, double, problem->constraint_count)};
+  *self = (rlh_totals){rollout, problem, rlh_new(arena, double, costs)};
   self->length = rlh_state_new_array(state, double, 1, "totals.length");
   self->latest = rlh_state_new_array(state, double, envs *costs, "totals.latest");
   self->played = rlh_state_new_array(state, uint8_t, envs, "totals.played");
@@ -94,14 +92,14 @@ static double estimate_cost(const rlh_totals *self, size_t cost, double length) 
   return isnan(total) ? cost_per_step(self->rollout, cost) * length : total;
 }
 
-void rlh_totals_update(rlh_totals *self, rlh_batch *batch) {
+double rlh_totals_update(rlh_totals *self, double *totals) {
   const rlh_host *problem = self->problem;
-  batch->episode_length = mean_length(self->rollout, self->length);
+  double length = mean_length(self->rollout, self->length);
   for (size_t k = 0; problem->constraint_count > 0 && k < problem->spec->costs.count; k++) {
-    self->costs[k] = estimate_cost(self, k, batch->episode_length);
+    self->costs[k] = estimate_cost(self, k, length);
   }
   for (uint32_t i = 0; i < problem->constraint_count; i++) {
-    self->totals[i] = rlh_constraint_total(&problem->constraints[i], problem->spec, self->costs);
+    totals[i] = rlh_constraint_total(&problem->constraints[i], problem->spec, self->costs);
   }
-  batch->totals = self->totals;
+  return length;
 }

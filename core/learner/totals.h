@@ -9,7 +9,7 @@ typedef struct rlh_totals rlh_totals;
 rlh_totals *rlh_totals_new(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,
                            const rlh_host *problem);
 
-/* Sets the batch's `episode_length` and `totals`. */
-void rlh_totals_update(rlh_totals *totals, rlh_batch *batch);
+/* Writes `totals`, and returns the episode length, as rlh_batch describes them. */
+double rlh_totals_update(rlh_totals *self, double *totals);
 
 #endif
