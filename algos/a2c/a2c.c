@@ -22,7 +22,7 @@ static const rlh_param params[] = {
     RLH_SCHEDULE(a2c, entropy, RLH_LINEAR, 0, 0, 0, 10, "the weight of the entropy bonus"),
     RLH_SCHEDULE(a2c, centring, RLH_LINEAR, 0, 0, 0, 100,
                  "pulls actions to the middle of their range; [0.02, 0] for paired scenarios"),
-    RLH_FLOAT(a2c, bound_penalty, 0.01, 0, 100, "pulls back a mean action that is out of bounds"),
+    RLH_FLOAT(a2c, bound_penalty, 1, 0, 100, "pulls back a mean action that is out of bounds"),
     RLH_FLOAT(a2c, max_grad_norm, 1, 0, 1e6, "longer gradients are cut to this; 0 for never"),
     RLH_CRITIC_PARAMS(a2c),
     RLH_MULTIPLIER_PARAMS(a2c),
@@ -30,8 +30,9 @@ static const rlh_param params[] = {
 
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   a2c *self = data;
-  layout->envs = layout->envs < 16 ? layout->envs : 16;
-  layout->steps = 16;
+  layout->envs = layout->envs < 8 ? layout->envs : 8;
+  layout->steps = 32;
+  self->critic.lambda = 0.95;
   rlh_critic_suggest(&self->critic, host, layout);
   if (rlh_has_paired_scenarios(host)) {
     self->centring = (rlh_schedule){0.02, 0, RLH_LINEAR};

@@ -31,7 +31,7 @@ static const rlh_param params[] = {
     RLH_SCHEDULE(ppo, entropy, RLH_LINEAR, 0, 0, 0, 10, "the weight of the entropy bonus"),
     RLH_SCHEDULE(ppo, centring, RLH_LINEAR, 0, 0, 0, 100,
                  "pulls actions to the middle of their range; [0.02, 0] for paired scenarios"),
-    RLH_FLOAT(ppo, bound_penalty, 0.01, 0, 100, "pulls back a mean action that is out of bounds"),
+    RLH_FLOAT(ppo, bound_penalty, 1, 0, 100, "pulls back a mean action that is out of bounds"),
     RLH_FLOAT(ppo, max_grad_norm, 1, 0, 1e6, "longer gradients are cut to this; 0 for never"),
     RLH_FLOAT(ppo, target_kl, 0, 0, 100, "skip the epochs left past this divergence; 0 for never"),
     RLH_CRITIC_PARAMS(ppo),

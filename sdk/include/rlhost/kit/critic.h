@@ -20,7 +20,7 @@ typedef struct rlh_critic {
 /* Entries of the parameter table of `self`, whose field `critic` is an rlh_critic. */
 #define RLH_CRITIC_PARAMS(self)                                                                    \
   RLH_PARAM_AS("gamma", RLH_TYPE_FLOAT, self, critic.gamma, 0, 0.99, 0, 0, 1, NULL,                \
-               "the discount; 1 for paired scenarios"),                                            \
+               "the discount; 1 for constrained or paired episodes of one length"),                \
       RLH_PARAM_AS("lambda", RLH_TYPE_FLOAT, self, critic.lambda, 0, 0.9, 0, 0, 1, NULL,           \
                    "how far an advantage trusts what happened over the critic; 0.8 for those")
 
@@ -41,6 +41,10 @@ static inline void rlh_critic_suggest(rlh_critic *self, const rlh_host *host, rl
   /* Noise itself breaks limits, and a limit of 0 leaves no room even for its tail. */
   for (uint32_t i = 0; i < host->constraint_count; i++) {
     layout->noise.to = fmin(layout->noise.to, host->constraints[i].limit == 0 ? 0.005 : 0.015);
+  }
+  /* A discount would tilt the trade between reward and cost towards the start of an episode. */
+  if (host->constraint_count > 0 && host->spec->fixed_length && host->spec->max_steps <= 1000) {
+    self->gamma = 1;
   }
   if (rlh_has_paired_scenarios(host)) {
     self->gamma = 1;

@@ -35,9 +35,9 @@ typedef struct rlh_multipliers {
   RLH_PARAM_AS(name, RLH_TYPE_FLOAT, self, multipliers.field, 0, value, 0, 0, high, NULL, help)
 #define RLH_MULTIPLIER_PARAMS(self)                                                                \
   RLH_MULTIPLIER_PARAM(self, "margin", margin, 0.025, 1, "aim this share under each limit"),       \
-      RLH_MULTIPLIER_PARAM(self, "pid_p", proportional, 1, 1e3,                                    \
+      RLH_MULTIPLIER_PARAM(self, "pid_p", proportional, 5, 1e3,                                    \
                            "a multiplier's rise for a cost that is 100% over its limit"),          \
-      RLH_MULTIPLIER_PARAM(self, "pid_i", integral, 40, 1e6,                                       \
+      RLH_MULTIPLIER_PARAM(self, "pid_i", integral, 100, 1e6,                                      \
                            "and its further rise, if that lasted for the whole run"),              \
       RLH_MULTIPLIER_PARAM(self, "pid_d", derivative, 0, 1e3,                                      \
                            "and its rise for a cost that has lately grown by as much")
