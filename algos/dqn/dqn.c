@@ -13,8 +13,8 @@ typedef struct {
   rlh_multipliers multipliers;
 
   rlh_channels actions;
-  size_t stride;  /* between signals, in a tile of the network's outputs */
-  size_t *starts; /* of each action's choices, among a signal's */
+  size_t stride;    /* between signals, in a tile of the network's outputs */
+  uint32_t *starts; /* of each action's choices, among a signal's */
   rlh_net *net;
   rlh_net *target;
   double *epsilon_metric;
@@ -32,7 +32,10 @@ static const rlh_param params[] = {
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   dqn *self = data;
   rlh_off_policy_suggest(&self->base, host, layout, RLH_HEAD_GREEDY);
-  self->base.shape.n_step = 3;
+  /* The prices are in the policy at once, and with them any noise in the totals. */
+  self->multipliers.proportional = 0;
+  self->multipliers.integral = 20;
+  self->exploration = layout->warm_start ? 0 : self->exploration;
 }
 
 static int create(void *data, const rlh_host *host) {
@@ -41,11 +44,11 @@ static int create(void *data, const rlh_host *host) {
     return RLH_FAILED;
   }
   self->actions = host->spec->actions;
-  self->starts = host->scratch(host, sizeof(size_t) * self->actions.count);
+  self->starts = host->scratch(host, sizeof(uint32_t) * (self->actions.count + 1));
   for (uint32_t a = 0; a < self->actions.count; a++) {
-    self->starts[a] = self->stride;
-    self->stride += (size_t)self->actions.items[a].choices * RLH_TILE;
+    self->starts[a + 1] = self->starts[a] + self->actions.items[a].choices * RLH_TILE;
   }
+  self->stride = self->starts[self->actions.count];
   self->net = self->base.replay->critic(self->base.replay, "critic");
   self->target = self->base.replay->target(self->base.replay, self->net, "target");
   self->epsilon_metric = host->metric(host, "epsilon", "");
@@ -53,25 +56,23 @@ static int create(void *data, const rlh_host *host) {
   return RLH_OK;
 }
 
-/* Adds to the targets, for one action, the discounted values that `judged` gives to the choice that
- * is worth most in `values`. */
-static void add_best(const dqn *self, const rlh_transitions *steps, uint32_t count, size_t choices,
-                     const float *values, const float *judged) {
+/* Writes where, among a signal's values, action `a` has the allowed choice that is worth most. */
+static void find_best(const dqn *self, const rlh_transitions *steps, size_t a, const float *values,
+                      uint32_t *restrict best) {
   float most[RLH_TILE];
-  uint32_t best[RLH_TILE] = {0};
-  rlh_price(&self->base, values, self->stride, most);
-  for (uint32_t at = RLH_TILE; at < choices * RLH_TILE; at += RLH_TILE) {
+  for (size_t i = 0; i < RLH_TILE; i++) {
+    best[i] = self->starts[a];
+    most[i] = -INFINITY;
+  }
+  for (uint32_t at = self->starts[a]; at < self->starts[a + 1]; at += RLH_TILE) {
     float worth[RLH_TILE];
     rlh_price(&self->base, values + at, self->stride, worth);
-    for (size_t i = 0; i < RLH_TILE; i++) {
-      best[i] = worth[i] > most[i] ? at : best[i];
-      most[i] = worth[i] > most[i] ? worth[i] : most[i];
+    for (size_t i = 0; steps->barriers && i < RLH_TILE; i++) {
+      worth[i] += steps->barriers[at + i];
     }
-  }
-  for (size_t s = 0; s < self->base.signals; s++) {
-    for (size_t i = 0; i < count; i++) {
-      steps->targets[s * RLH_TILE + i] +=
-          steps->discounts[i] * judged[s * self->stride + best[i] + i];
+    for (size_t i = 0; i < RLH_TILE; i++) {
+      best[i] += (at - best[i]) * (worth[i] > most[i]);
+      most[i] = worth[i] > most[i] ? worth[i] : most[i];
     }
   }
 }
@@ -83,8 +84,14 @@ static void double_targets(const dqn *self, rlh_tile *tile, const rlh_transition
   const float *judged = replay->value(replay, tile, self->target, RLH_NEXT, NULL);
   memcpy(steps->targets, steps->returns, sizeof(float) * self->base.signals * RLH_TILE);
   for (size_t a = 0; a < self->actions.count; a++) {
-    add_best(self, steps, tile->count, self->actions.items[a].choices, values + self->starts[a],
-             judged + self->starts[a]);
+    uint32_t best[RLH_TILE];
+    find_best(self, steps, a, values, best);
+    for (size_t s = 0; s < self->base.signals; s++) {
+      for (size_t i = 0; i < tile->count; i++) {
+        steps->targets[s * RLH_TILE + i] +=
+            steps->discounts[i] * judged[s * self->stride + best[i] + i];
+      }
+    }
   }
 }
 

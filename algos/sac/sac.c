@@ -23,7 +23,7 @@ typedef struct {
 
 static const rlh_param params[] = {
     RLH_OFF_POLICY_PARAMS(sac),
-    RLH_FLOAT(sac, tau, 0.005, 0, 1, "how far the target critics move in each update"),
+    RLH_FLOAT(sac, tau, 0.02, 0, 1, "how far the target critics move in each update"),
     RLH_FLOAT(sac, temperature, 0.1, 0, 1e3, "the first weight of entropy, in typical rewards"),
     RLH_FLOAT(sac, target_entropy, -1, -20, 0.69, "for each action; the temperature follows it"),
     RLH_MULTIPLIER_PARAMS(sac),
@@ -80,7 +80,7 @@ static void adjust_temperature(sac *self, const rlh_host *host) {
   double gradient = *self->entropy - self->target_entropy * host->spec->actions.count;
   double recency = fmax(1e-3, 1 / (double)self->base.done->updates);
   alpha->squares += recency * (gradient * gradient - alpha->squares);
-  alpha->value *= exp(-self->base.rate * gradient / (sqrt(alpha->squares) + 1e-8));
+  alpha->value *= exp(-self->base.actor_rate * gradient / (sqrt(alpha->squares) + 1e-8));
   *self->alpha_metric = alpha->value;
 }
 
@@ -94,7 +94,7 @@ static int iterate(void *data, const rlh_host *host) {
   const rlh_job improve = {actor_loss,
                            self,
                            self->actor,
-                           base->rate,
+                           base->actor_rate,
                            base->max_grad_norm,
                            .mean_count = 1,
                            .means = self->entropy};

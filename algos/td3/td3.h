@@ -25,7 +25,7 @@ typedef struct {
 
 #define SHARED_PARAMS                                                                              \
   RLH_OFF_POLICY_PARAMS(td3),                                                                      \
-      RLH_FLOAT(td3, tau, 0.005, 0, 1, "how far the targets move in each update of the actor"),    \
+      RLH_FLOAT(td3, tau, 0.02, 0, 1, "how far the targets move in each update of the actor"),     \
       RLH_FLOAT(td3, bound_penalty, 0.01, 0, 100, "pulls an action back from tanh's flat ends"),   \
       RLH_MULTIPLIER_PARAMS(td3)
 
@@ -80,7 +80,7 @@ static int iterate(void *data, const rlh_host *host) {
   }
   const rlh_job aim = {smoothed_targets, self};
   const rlh_job improve = {actor_loss,          self,
-                           self->actor,         base->rate,
+                           self->actor,         base->actor_rate,
                            base->max_grad_norm, .target = self->target_actor,
                            .tau = self->tau};
   while (rlh_off_policy_next(base)) {

@@ -1,6 +1,7 @@
 #include "replay/minibatch.h"
 
 #include "base/seed.h"
+#include "env/mask.h"
 
 static void add_slice(rlh_arena *arena, rlh_minibatch *minibatch, uint32_t count) {
   const rlh_spec *spec = minibatch->spec;
@@ -8,6 +9,7 @@ static void add_slice(rlh_arena *arena, rlh_minibatch *minibatch, uint32_t count
   minibatch->slices[minibatch->slice_count++] = (rlh_slice){
       {rlh_new(arena, float, (size_t)spec->actions.count *RLH_TILE),
        rlh_new(arena, float, signals *RLH_TILE), rlh_new(arena, float, RLH_TILE),
+       spec->masked ? rlh_new(arena, float, minibatch->mask_size *RLH_TILE) : NULL,
        rlh_new(arena, float, signals *RLH_TILE)},
       count,
       {rlh_observations_new(arena, count, spec->observations),
@@ -27,6 +29,7 @@ rlh_minibatch *rlh_minibatch_new(rlh_arena *arena, rlh_state *state, const rlh_r
       shape,
       spec,
       seed,
+      rlh_mask_size(spec),
       .turn = rlh_state_new_array(state, uint64_t, 1, "replay.turn"),
       .shifts = rlh_new(arena, float, ring->signal_count),
       .scales = rlh_new(arena, float, ring->signal_count),
@@ -76,6 +79,11 @@ static void follow(const rlh_minibatch *minibatch, rlh_slice *slice, size_t row,
   ((float *)slice->transitions.discounts)[row] = record[0] == RLH_TERMINATED ? 0 : discount;
   memcpy(slice->observations[RLH_NEXT] + row * width, record + ring->record.next_observations,
          sizeof(float) * width);
+  const uint8_t *allowed = (const uint8_t *)(record + ring->record.next_mask);
+  for (size_t choice = 0; choice < minibatch->mask_size; choice++) {
+    ((float *)slice->transitions.barriers)[choice * RLH_TILE + row] =
+        allowed[choice] ? 0 : -INFINITY;
+  }
 }
 
 static void draw_slice(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {

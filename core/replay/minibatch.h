@@ -20,6 +20,7 @@ typedef struct {
   rlh_replay_shape shape;
   const rlh_spec *spec;
   uint64_t seed;
+  size_t mask_size;
   uint64_t *turn; /* kept by checkpoints */
   float *shifts;  /* a signal is drawn as (signal - shift) * scale */
   float *scales;

@@ -1,5 +1,7 @@
 #include "replay/ring.h"
 
+#include "env/mask.h"
+
 #include <unistd.h>
 
 rlh_ring *rlh_ring_new(rlh_arena *arena, rlh_state *state, const rlh_host *host,
@@ -9,7 +11,8 @@ rlh_ring *rlh_ring_new(rlh_arena *arena, rlh_state *state, const rlh_host *host,
   record.draws = record.signals + 1 + host->constraint_count;
   record.observations = record.draws + host->spec->actions.count;
   record.next_observations = record.observations + host->spec->observations.count;
-  record.size = record.next_observations + host->spec->observations.count;
+  record.next_mask = record.next_observations + host->spec->observations.count;
+  record.size = record.next_mask + (rlh_mask_size(host->spec) + sizeof(float) - 1) / sizeof(float);
   capacity = (capacity + envs - 1) / envs * envs;
 
   /* Saving a checkpoint takes as much again. */
@@ -54,6 +57,10 @@ static void add_sample(rlh_ring *ring, const rlh_rollout *rollout, size_t sample
              ? rollout->observations + next * width
              : rollout->final_observations + sample * width,
          sizeof(float) * width);
+  if (spec->masked) {
+    size_t size = rlh_mask_size(spec);
+    memcpy(record + ring->record.next_mask, rollout->next_masks + sample * size, size);
+  }
 }
 
 void rlh_ring_add(rlh_ring *ring, const rlh_rollout *rollout) {

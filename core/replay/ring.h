@@ -12,6 +12,7 @@ typedef struct {
   size_t draws;
   size_t observations;
   size_t next_observations;
+  size_t next_mask; /* bytes, if the env has masks */
   size_t size;
 } rlh_record;
 

@@ -16,7 +16,7 @@ struct rlh_replay_shape {
   double gamma;
 };
 
-/* The observation that a transition starts from, and the one that it ends at. */
+/* The observation that a transition starts from, and where it ends unless it terminates. */
 enum { RLH_NOW, RLH_NEXT };
 
 /* A tile of a minibatch. As in pass.h, each array is [action or signal][RLH_TILE]. */
@@ -24,6 +24,7 @@ typedef struct rlh_transitions {
   const float *draws;     /* the actions taken, within -1 and 1 if they are continuous */
   const float *returns;   /* the discounted sum of each signal on the way */
   const float *discounts; /* of the value at the end: gamma to the steps, or 0 if terminated */
+  const float *barriers;  /* [choice]: -INFINITY for those masked at the end, or else 0; or NULL */
   float *targets;         /* one for each signal, for a job to write and a later pass to read */
 } rlh_transitions;
 

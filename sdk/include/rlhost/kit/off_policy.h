@@ -3,6 +3,7 @@
 #ifndef RLHOST_KIT_OFF_POLICY_H
 #define RLHOST_KIT_OFF_POLICY_H
 
+#include <rlhost/kit/discount.h>
 #include <rlhost/kit/multipliers.h>
 #include <rlhost/replay.h>
 
@@ -16,7 +17,9 @@ typedef struct rlh_off_policy {
   const rlh_replay *replay;
   uint32_t signals;
   float *prices; /* 1 for the reward, and minus its multiplier for a cost */
+  uint64_t random_steps;
   double rate;
+  double actor_rate;
   double *loss;
   struct rlh_tally {
     uint64_t steps;
@@ -32,13 +35,13 @@ typedef struct rlh_off_policy {
                        "of the replay, in steps"),                                                 \
       RLH_OFF_POLICY_PARAM(self, "minibatch", INT, shape.minibatch, 128, 1, 65536,                 \
                            "transitions in each update"),                                          \
-      RLH_OFF_POLICY_PARAM(self, "n_step", INT, shape.n_step, 1, 1, 1000,                          \
+      RLH_OFF_POLICY_PARAM(self, "n_step", INT, shape.n_step, 3, 1, 1000,                          \
                            "steps before a target trusts the critic"),                             \
       RLH_OFF_POLICY_PARAM(self, "gamma", FLOAT, shape.gamma, 0.99, 0, 1, "the discount"),         \
       RLH_OFF_POLICY_PARAM(self, "updates", FLOAT, updates, 1, 1e-6, 1000,                         \
                            "for each env step; fewer in a long run of a fast env"),                \
       RLH_OFF_POLICY_PARAM(self, "warm_up", INT, warm_up, 1000, 0, 1e12,                           \
-                           "random steps before the first update; at most a tenth of the run"),    \
+                           "random steps before updates begin; at most a tenth of the run"),       \
       RLH_PARAM_AS("learning_rate", RLH_TYPE_SCHEDULE, self, base.learning_rate, RLH_LINEAR, 1e-3, \
                    0, 0, 1, NULL, "Adam's"),                                                       \
       RLH_OFF_POLICY_PARAM(self, "max_grad_norm", FLOAT, max_grad_norm, 0, 0, 1e6,                 \
@@ -51,7 +54,7 @@ static inline void rlh_off_policy_suggest(rlh_off_policy *self, const rlh_host *
   double steps = (double)host->total_steps;
   double pace = host->spec->slow ? 1 : fmin(fmax(floor(steps / 4e4), 1), 32);
   self->updates = 1 / pace;
-  self->warm_up = layout->warm_start ? 0 : (int64_t)fmin(steps / 10, fmax(1000, 250 * pace));
+  self->warm_up = (int64_t)fmin(steps / 10, layout->warm_start ? steps : fmax(1000, 250 * pace));
   layout->head = head;
   layout->envs = (uint32_t)fmax(pace, host->constraint_count ? 2 : 1);
   layout->steps = 1;
@@ -60,11 +63,10 @@ static inline void rlh_off_policy_suggest(rlh_off_policy *self, const rlh_host *
 }
 
 static inline int rlh_off_policy_create(rlh_off_policy *self, const rlh_host *host) {
-  if (self->shape.gamma == 1 && host->spec->max_steps && !host->spec->fixed_length) {
-    return rlh_fail(host->error,
-                    "with gamma = 1, the value after the env's time limit has no bound; use a "
-                    "gamma below 1, or end episodes by terminating them");
+  if (rlh_discount_check(host, self->shape.gamma) != RLH_OK) {
+    return RLH_FAILED;
   }
+  self->random_steps = host->layout->warm_start ? 0 : (uint64_t)self->warm_up;
   self->signals = 1 + host->constraint_count;
   self->prices = (float *)host->scratch(host, sizeof(float) * self->signals);
   self->done = (struct rlh_tally *)host->state(host, "tally", sizeof *self->done);
@@ -74,11 +76,12 @@ static inline int rlh_off_policy_create(rlh_off_policy *self, const rlh_host *ho
 }
 
 /* Collects, with the given share of random actions once the warm-up is over, and sets the prices.
- */
+ * After a warm start the warm-up is the critics' instead: they learn, and the actor waits. */
 static inline int rlh_off_policy_collect(rlh_off_policy *self, const rlh_host *host,
                                          rlh_multipliers *multipliers, double randomness) {
   int warm = self->done->steps >= (uint64_t)self->warm_up;
-  const rlh_batch *batch = self->replay->collect(self->replay, warm ? randomness : 1);
+  const rlh_batch *batch =
+      self->replay->collect(self->replay, self->done->steps < self->random_steps ? 1 : randomness);
   if (!batch) {
     return RLH_FAILED;
   }
@@ -90,12 +93,13 @@ static inline int rlh_off_policy_collect(rlh_off_policy *self, const rlh_host *h
     self->prices[s] = s == 0 ? 1 : -(float)multipliers->pids[s - 1].multiplier;
   }
   self->rate = rlh_schedule_at(self->learning_rate, host->progress);
+  self->actor_rate = warm ? self->rate : 0;
   return RLH_OK;
 }
 
 /* If another update is due, counts it, draws its minibatch and returns 1. */
 static inline int rlh_off_policy_next(rlh_off_policy *self) {
-  double due = ((double)self->done->steps - (double)self->warm_up) * self->updates;
+  double due = ((double)self->done->steps - (double)self->random_steps) * self->updates;
   if ((double)self->done->updates + 1 > due + 1e-6) {
     return 0;
   }
