@@ -31,6 +31,8 @@ rlh_policy *rlh_policy_for(rlh_arena *arena, const rlh_spec *spec, const rlh_lay
       .head = layout->head,
       .frame_stack = spec->frame_stack,
       .action_repeat = spec->action_repeat,
+      .masked = spec->masked,
+      .needs = spec->needs,
   };
   for (uint32_t i = 0; i < inputs; i++) {
     policy->scale[i] = 1;

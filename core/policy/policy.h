@@ -17,8 +17,10 @@ typedef struct {
   float clip;
   rlh_network *network;
   uint32_t head;
-  uint32_t frame_stack; /* these two are of the env that it was made for */
+  uint32_t frame_stack; /* these four are of the env that it was made for */
   uint32_t action_repeat;
+  uint32_t masked;
+  const char *needs;
 } rlh_policy;
 
 #define RLH_MEMORIES "none", "lstm", "lnlstm"

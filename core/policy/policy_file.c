@@ -105,6 +105,12 @@ GBytes *rlh_policy_encode(const rlh_policy *policy) {
                                 rlh_text(arena, "%u", policy->frame_stack));
   json_object_set_string_member(metadata, "action_repeat",
                                 rlh_text(arena, "%u", policy->action_repeat));
+  if (policy->masked) {
+    json_object_set_string_member(metadata, "masked", "true");
+  }
+  if (policy->needs) {
+    rlh_json_set_text(metadata, "needs", policy->needs);
+  }
   set_channels(metadata, "observations", policy->observations);
   set_channels(metadata, "actions", policy->actions);
 
@@ -191,8 +197,11 @@ static gboolean get_memory(const rlh_tensor_file *file, size_t inputs, rlh_layou
 /* A policy of the file's shape, which is checked against the file's size before it is allocated. */
 static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
   JsonObject *metadata = file->metadata;
+  const char *needs = rlh_json_text(metadata, "needs");
   rlh_spec spec = {.observations = get_channels(arena, metadata, "observations"),
-                   .actions = get_channels(arena, metadata, "actions")};
+                   .actions = get_channels(arena, metadata, "actions"),
+                   .masked = g_strcmp0(rlh_json_text(metadata, "masked"), "true") == 0,
+                   .needs = needs ? rlh_text(arena, "%s", needs) : NULL};
   int32_t widths[RLH_MAX_HIDDEN + 1];
   uint32_t layers = 0;
   rlh_layout layout = {0};
@@ -214,6 +223,7 @@ static rlh_policy *empty_policy(rlh_arena *arena, const rlh_tensor_file *file) {
                &layout.activation) &&
       get_word(metadata, "head", heads, G_N_ELEMENTS(heads), &layout.head) &&
       get_count(metadata, "frame_stack", &spec.frame_stack) &&
+      spec.observations.count % spec.frame_stack == 0 &&
       get_count(metadata, "action_repeat", &spec.action_repeat) &&
       inputs == (size_t)rlh_policy_outputs(layout.head, spec.actions) * (1 + layout.basis) &&
       !(layout.dynamic && (layout.head != RLH_HEAD_PLAIN || !rlh_all_continuous(spec.actions)));

@@ -42,6 +42,9 @@ typedef struct rlh_spec {
   uint32_t frame_stack;   /* the observations are this many of the env's, the newest first */
   uint32_t action_repeat; /* a step is this many of the env's, with their rewards and costs added */
   const void *host;       /* not for plugins */
+  /* An env may set this to what a policy will need beside it when deployed, such as a shield that
+   * the env applies. Policy files keep the text, and exports show it. */
+  const char *needs;
 } rlh_spec;
 
 /* A bound on the mean undiscounted episode total of a weighted sum of costs. */
