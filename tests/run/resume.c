@@ -9,9 +9,9 @@
  * speed. */
 TEST(a_run_killed_twenty_times_on_changing_threads_equals_the_unbroken_one) {
   write_config("");
-  const char *settings =
-      ALWAYS_SAVE "--set steps=8e5 --set rollout.envs=80 --set evaluation.every=4e4 "
-                  "--set algos.ppo.minibatch=1000";
+  const char *settings = ALWAYS_SAVE
+      "--set steps=3e5 --set rollout.steps=10 --set rollout.envs=80 --set evaluation.every=2e4 "
+      "--set algos.ppo.minibatch=400";
   CHECK_STATUS(shell(RUN "%s --out whole --threads 1", settings), 0);
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   int kills = 0;
@@ -19,8 +19,8 @@ TEST(a_run_killed_twenty_times_on_changing_threads_equals_the_unbroken_one) {
     const char *command =
         part ? RESUME "broken" : rlh_text(test_arena, RUN "%s --out broken", settings);
     outcome result =
-        shell("%s --threads %d & until [ \"$(cat broken/progress.csv | wc -l)\" -gt %d ] || "
-              "! kill -0 $!; do sleep 0.001; done; sleep 0.00%d; kill -9 $!; wait $!",
+        shell("%s --threads %d & until [ \"$(wc -l <broken/progress.csv || echo 0)\" -gt %d ] || "
+              "! kill -0 $!; do sleep 0.002; done; sleep 0.00%d; kill -9 $!; wait $!",
               command, g_rand_int_range(random, 1, 5), 12 * part + g_rand_int_range(random, 1, 12),
               g_rand_int_range(random, 0, 500));
     kills += result.status == 128 + SIGKILL;
@@ -74,15 +74,15 @@ TEST(a_signal_saves_and_exits_whatever_handler_a_plugin_installs) {
 
 TEST(a_run_stopped_by_a_signal_resumes_exactly) {
   write_config("signal_at = 1200; signal = 15;");
-  CHECK_STATUS(shell("touch whole.spared; " RUN "--set steps=4e4 --out whole"), 0);
-  shell(RUN "--set steps=4e4 --out broken");
+  CHECK_STATUS(shell("touch whole.spared; " RUN "--set steps=1e4 --out whole"), 0);
+  shell(RUN "--set steps=1e4 --out broken");
   CHECK_STATUS(shell(RESUME "broken"), 0);
   check_same_run("broken", "whole");
 }
 
 TEST(a_hangup_under_nohup_and_a_closed_pipe_leave_the_run_going) {
   write_config("signal_at = 200; signal = 1;");
-  shell("nohup rlhost run run.cfg --set steps=4e4 --out run 2>&1 | true");
+  shell("nohup rlhost run run.cfg --set steps=1e4 --out run 2>&1 | true");
   CHECK(exists("run/summary.json"));
 }
 

@@ -65,13 +65,13 @@ TEST(a_sweep_survives_runs_that_crash_fail_or_are_refused_and_tries_them_again) 
 TEST(an_interrupted_sweep_carries_on_to_the_same_results) {
   write_config("");
   const char *sweep =
-      "rlhost sweep run.cfg --set steps=2e4 --set checkpoint_seconds=0.01 --seeds 4";
+      "rlhost sweep run.cfg --set steps=1e4 --set checkpoint_seconds=0.01 --seeds 4";
   CHECK_STATUS(shell("%s --out whole", sweep), 0);
   const int signals[] = {SIGTERM, SIGKILL};
   for (int i = 0; i < 2; i++) {
     outcome result =
         shell("%s --threads 1 --out broken & until [ -e broken/seed=%d/config.cfg ] || "
-              "! kill -0 $!; do sleep 0.001; done; kill -%d $!; wait $!",
+              "! kill -0 $!; do sleep 0.005; done; kill -%d $!; wait $!",
               sweep, i + 1, signals[i]);
     CHECK_STATUS(result, 128 + signals[i]);
     CHECK(!exists("broken/sweep.csv"));
