@@ -119,8 +119,7 @@ void rlh_pool_run(rlh_pool *pool, uint32_t pieces, rlh_work *work, void *context
   }
 }
 
-/* What the affinity mask and the control group's quota allow. */
-static uint32_t usable_processors(void) {
+uint32_t rlh_usable_processors(void) {
   cpu_set_t allowed;
   double count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                      : DEFAULT_MAX_THREADS;
@@ -132,7 +131,7 @@ static uint32_t usable_processors(void) {
       count = MIN(count, quota / g_ascii_strtod(period, NULL));
     }
   }
-  return (uint32_t)CLAMP(count, 1, DEFAULT_MAX_THREADS);
+  return (uint32_t)CLAMP(count, 1, RLH_MAX_THREADS);
 }
 
 static void close_pool(void *data) {
@@ -150,7 +149,7 @@ static void close_pool(void *data) {
 
 rlh_pool *rlh_pool_new(rlh_arena *arena, uint32_t threads) {
   rlh_pool *pool = rlh_new(arena, rlh_pool, 1);
-  pool->threads = threads ? threads : usable_processors();
+  pool->threads = threads ? threads : MIN(rlh_usable_processors(), DEFAULT_MAX_THREADS);
   pool->members = rlh_new(arena, member, pool->threads);
   g_mutex_init(&pool->lock);
   g_cond_init(&pool->dealt);

@@ -12,7 +12,10 @@ enum { RLH_MAX_THREADS = 256 };
 typedef struct rlh_pool rlh_pool;
 typedef void rlh_work(void *context, uint32_t piece, uint32_t thread);
 
-/* The caller is thread 0. With `threads` 0 there is one for each processor that may be used. */
+/* What the affinity mask and the control group's quota allow. */
+uint32_t rlh_usable_processors(void);
+
+/* The caller is thread 0. With `threads` 0 there is one for each usable processor, up to 16. */
 rlh_pool *rlh_pool_new(rlh_arena *arena, uint32_t threads);
 uint32_t rlh_pool_threads(const rlh_pool *pool);
 

@@ -21,13 +21,8 @@ static const GOptionEntry options[] = {
     RLH_RUN_OPTIONS,
     {0}};
 
-static uint32_t count_processors(void) {
-  g_autoptr(rlh_arena) arena = rlh_arena_new();
-  return rlh_pool_threads(rlh_pool_new(arena, 0));
-}
-
 static int carry_out(rlh_arena *arena, rlh_sweep_request request, const char *out, GError **error) {
-  int64_t processors = count_processors();
+  int64_t processors = rlh_usable_processors();
   /* The path itself, so that a run has the program's name and finds the plugins beside it. */
   g_autofree char *program = g_file_read_link("/proc/self/exe", error);
   if (!program || !rlh_training_threads(&processors, error)) {

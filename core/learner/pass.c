@@ -147,6 +147,8 @@ static void do_shard(void *context, uint32_t piece, uint32_t thread) {
   if (job->net) {
     bench->gradients = book->gradients + index * book->gradient_size;
     bench->factors = bench->gradients + book->factors_at;
+    /* Adam's steps are far noisier than rounding; an algorithm's own sums may not be. */
+    rlh_allow_rounding(job->net->workspaces[thread], !job->gradients);
     memset(bench->gradients, 0, sizeof(float) * book->gradient_size);
   }
   bench->public.sums = book->sums + index * book->sum_size;

@@ -5,15 +5,22 @@
 #include "config/path.h"
 #include "loader/loader.h"
 
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SUFFIX ".so"
 
+/* This code is in PREFIX/bin/rlhost or in PREFIX/lib/librlhost.so. */
 const char *rlh_module_folder(void) {
   static char *folder;
   if (!folder) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    folder = g_canonicalize_filename("../../lib/rlhost", program);
+    Dl_info unused;
+    struct link_map *own = NULL;
+    dladdr1(&folder, &unused, (void **)&own, RTLD_DL_LINKMAP);
+    g_autofree char *file = realpath(*own->l_name ? own->l_name : "/proc/self/exe", NULL);
+    folder = g_canonicalize_filename("../../lib/rlhost", file);
   }
   return folder;
 }

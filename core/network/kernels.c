@@ -12,69 +12,39 @@ rlh_rows rlh_rows_new(rlh_arena *arena, size_t count) {
   return (rlh_rows){rlh_new(arena, float, stride *RLH_TILE), width, stride};
 }
 
-/* The slope is written in terms of the activation's output, which is all that a tile keeps. */
-static inline float times_slope(float value, float output, uint32_t activation) {
-  if (activation == RLH_RELU) {
-    return output > 0 ? value : 0;
-  }
-  return value * (1 - output * output);
-}
-
-RLH_VECTORISED void rlh_activate(rlh_rows layer, size_t count, const float *bias,
-                                 uint32_t activation) {
-  for (size_t column = 0; column < layer.width; column += RLH_LANES) {
-    float offsets[RLH_LANES];
-    for (size_t i = 0; i < RLH_LANES; i++) {
-      offsets[i] = bias[column + i];
-    }
-    for (size_t row = 0; row < count; row++) {
+RLH_VECTORISED void rlh_tanh(rlh_rows layer, size_t count) {
+  for (size_t row = 0; row < count; row++) {
+    for (size_t column = 0; column < layer.width; column += RLH_LANES) {
       float *values = layer.values + row * layer.stride + column;
-      if (activation == RLH_RELU) {
 #pragma omp simd
-        for (size_t i = 0; i < RLH_LANES; i++) {
-          float value = values[i] + offsets[i];
-          values[i] = value > 0 ? value : 0;
-        }
-      } else {
-#pragma omp simd
-        for (size_t i = 0; i < RLH_LANES; i++) {
-          values[i] = tanhf(values[i] + offsets[i]);
-        }
+      for (size_t i = 0; i < RLH_LANES; i++) {
+        values[i] = tanhf(values[i]);
       }
     }
   }
 }
 
 typedef float lanes __attribute__((vector_size(4 * RLH_LANES), aligned(4), may_alias));
+typedef uint32_t words __attribute__((vector_size(4 * RLH_LANES), aligned(4), may_alias));
+typedef uint16_t halves __attribute__((vector_size(2 * RLH_LANES), aligned(4), may_alias));
 
-RLH_VECTORISED void rlh_slope_back(rlh_rows layer, size_t count, float *gradients, float *bias_sums,
-                                   uint32_t activation) {
-  for (size_t column = 0; column < layer.width; column += RLH_LANES) {
-    lanes sums = {0};
-    for (size_t row = 0; row < count; row++) {
-      const float *outputs = layer.values + row * layer.stride + column;
-      float *values = gradients + row * layer.stride + column;
-#pragma omp simd
-      for (size_t i = 0; i < RLH_LANES; i++) {
-        values[i] = times_slope(values[i], outputs[i], activation);
-      }
-      sums += *(lanes *)values;
-    }
-    if (bias_sums) {
-      *(lanes *)(bias_sums + column) += sums;
+/* A bfloat16 is the upper half of a float. */
+#define ROUNDED(values) (*(const words *)(values) + 0x8000)
+
+RLH_VECTORISED void rlh_pair_rows(rlh_rows layer, size_t count, float *to) {
+  for (size_t row = 0; row < count; row += 2, to += layer.stride) {
+    const float *even = layer.values + row * layer.stride;
+    const float *odd = row + 1 < count ? even + layer.stride : even;
+    uint32_t upper = row + 1 < count ? 0xffff0000 : 0;
+    for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+      *(words *)(to + column) = ROUNDED(even + column) >> 16 | (ROUNDED(odd + column) & upper);
     }
   }
 }
 
-RLH_VECTORISED void rlh_slope_forward(rlh_rows layer, size_t count, float *tangents,
-                                      const float *bias, uint32_t activation) {
-  for (size_t row = 0; row < count; row++) {
-    const float *outputs = layer.values + row * layer.stride;
-    float *values = tangents + row * layer.stride;
-#pragma omp simd
-    for (size_t i = 0; i < layer.width; i++) {
-      values[i] = times_slope(values[i] + bias[i], outputs[i], activation);
-    }
+RLH_VECTORISED void rlh_pair_columns(rlh_rows layer, size_t count, float *to) {
+  for (size_t at = 0; at < count * layer.stride; at += RLH_LANES) {
+    *(halves *)(to + at / 2) = __builtin_convertvector(ROUNDED(layer.values + at) >> 16, halves);
   }
 }
 

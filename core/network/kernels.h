@@ -17,17 +17,13 @@ typedef struct {
 /* A tile's, with room for `count` floats in each. */
 rlh_rows rlh_rows_new(rlh_arena *arena, size_t count);
 
-/* Adds the bias to each row and applies the activation. */
-void rlh_activate(rlh_rows layer, size_t count, const float *bias, uint32_t activation);
+void rlh_tanh(rlh_rows layer, size_t count);
 
-/* Multiplies gradients by the activation's slope at `layer`, and adds their rows to `bias_sums`
- * unless that is NULL. */
-void rlh_slope_back(rlh_rows layer, size_t count, float *gradients, float *bias_sums,
-                    uint32_t activation);
-
-/* Adds the bias to each row of tangents, and multiplies by the activation's slope at `layer`. */
-void rlh_slope_forward(rlh_rows layer, size_t count, float *tangents, const float *bias,
-                       uint32_t activation);
+/* These two round to bfloat16, and keep two in the room of a float. The first pairs each even row
+ * with the next, or with zeros, and the second each even column. The rows of `to` are the stride of
+ * `layer` apart in the first, and half that in the second. */
+void rlh_pair_rows(rlh_rows layer, size_t count, float *to);
+void rlh_pair_columns(rlh_rows layer, size_t count, float *to);
 
 /* Each row's dot product with `weights`, plus the bias or, if that is NULL, what `out` holds. It
  * works on eight rows at a time, so it may read and write up to seven more than `count`. */

@@ -1,6 +1,7 @@
 #include "network/kronecker.h"
 
 #include "base/vector.h"
+#include "network/product.h"
 
 /* A square matrix among the factors, with padded rows. */
 typedef struct {
@@ -22,20 +23,19 @@ size_t rlh_factors_size(const rlh_network *network) {
   return factor_of(network, 2 * network->hidden_count + 1).end;
 }
 
-static void add_outer(rlh_product *product, rlh_rows level, uint32_t used, uint32_t rows,
-                      int stride, float *sums) {
+static void add_outer(rlh_rows level, uint32_t used, uint32_t rows, int stride, float *sums) {
   rlh_shape shape = {(int)level.width,  (int)used, (int)rows, (int)level.stride,
                      (int)level.stride, stride,    true,      true};
-  rlh_multiply(product, &shape, level.values, level.values, sums);
+  rlh_multiply(&shape, level.values, level.values, sums);
 }
 
 /* A's last column is left to be mirrored from its last row. */
-void rlh_factors_add(const rlh_network *network, uint32_t layer, rlh_product products[2],
-                     rlh_rows inputs, rlh_rows gradients, uint32_t rows, float *factors) {
+void rlh_factors_add(const rlh_network *network, uint32_t layer, rlh_rows inputs,
+                     rlh_rows gradients, uint32_t rows, float *factors) {
   factor a = factor_of(network, 2 * layer);
   factor g = factor_of(network, 2 * layer + 1);
-  add_outer(&products[0], inputs, a.side - 1, rows, a.stride, factors + a.start);
-  add_outer(&products[1], gradients, g.side, rows, g.stride, factors + g.start);
+  add_outer(inputs, a.side - 1, rows, a.stride, factors + a.start);
+  add_outer(gradients, g.side, rows, g.stride, factors + g.start);
   float *last_row = factors + a.end - a.stride;
   for (size_t row = 0; row < rows; row++) {
     rlh_add(last_row, inputs.values + row * inputs.stride, inputs.width);
@@ -111,8 +111,8 @@ void rlh_precondition(const rlh_network *network, const float *inverses, float *
     rlh_shape by_g = {g.stride, a.side, g.side, g.stride, g.stride, g.stride};
     rlh_shape by_a = {g.stride, a.side, a.side, g.stride, a.stride, g.stride};
     exchange(network, i, gradient, scratch, g.stride, TRUE);
-    rlh_multiply(&(rlh_product){0}, &by_g, inverses + g.start, scratch, halfway);
-    rlh_multiply(&(rlh_product){0}, &by_a, halfway, inverses + a.start, scratch);
+    rlh_multiply(&by_g, inverses + g.start, scratch, halfway);
+    rlh_multiply(&by_a, halfway, inverses + a.start, scratch);
     exchange(network, i, gradient, scratch, g.stride, FALSE);
   }
 }

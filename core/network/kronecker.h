@@ -6,14 +6,13 @@
 
 #include "network/kernels.h"
 #include "network/network.h"
-#include "network/product.h"
 
 /* In floats. */
 size_t rlh_factors_size(const rlh_network *network);
 
 /* Adds one layer's outer products over `rows` rows. */
-void rlh_factors_add(const rlh_network *network, uint32_t layer, rlh_product products[2],
-                     rlh_rows inputs, rlh_rows gradients, uint32_t rows, float *factors);
+void rlh_factors_add(const rlh_network *network, uint32_t layer, rlh_rows inputs,
+                     rlh_rows gradients, uint32_t rows, float *factors);
 
 /* Replaces each factor F by the inverse of F + sqrt(damping) I. */
 void rlh_factors_invert(const rlh_network *network, double damping, float *factors);

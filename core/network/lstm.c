@@ -6,7 +6,6 @@
 /* The weights lie in panels of this many gates' units, each [input][unit]. */
 enum { PANEL = RLH_GATES * RLH_LANES };
 enum { INPUT, FORGET, CANDIDATE, OUTPUT, CELL };
-enum { FORWARD, ALONG, FROM_MEMORY, TO_MEMORY, TO_WEIGHTS, PRODUCT_KINDS };
 
 #define EACH_UNIT(i, count) _Pragma("omp simd") for (size_t i = 0; i < (count); i++) /* NOLINT */
 #define INLINE static inline __attribute__((always_inline)) /* into each vector width's clone */
@@ -86,7 +85,6 @@ struct rlh_unrolled {
   rlh_rows changes;       /* gradients or tangents of the five, before their sigmoid or tanh */
   rlh_rows hidden_change; /* those of h */
   rlh_rows cell_change;   /* those of c going backward, and of c' going forward */
-  rlh_product products[PRODUCT_KINDS];
 };
 
 static inline float *at(rlh_rows rows, size_t row) { return rows.values + row * rows.stride; }
@@ -130,14 +128,14 @@ static void sort_into_stages(rlh_unrolled *tile, const rlh_recall *recall, uint3
 }
 
 /* For the slots from `first` to `end`: to (+)= the first `used` columns of `from`, times W. */
-static void to_gates(rlh_unrolled *tile, uint32_t kind, const float *parameters, rlh_rows from,
+static void to_gates(rlh_unrolled *tile, bool accumulate, const float *parameters, rlh_rows from,
                      size_t used, rlh_rows to, uint32_t first, uint32_t end) {
   const rlh_lstm *lstm = tile->lstm;
   rlh_shape shape = {PANEL, (int)(end - first), (int)used, PANEL, (int)from.stride, (int)to.stride,
-                     false, kind == FROM_MEMORY};
+                     false, accumulate};
   for (size_t column = 0; column < RLH_GATES * lstm->width; column += PANEL) {
-    rlh_multiply(&tile->products[kind], &shape, parameters + column * height_of(lstm),
-                 at(from, first), at(to, first) + column);
+    rlh_multiply(&shape, parameters + column * height_of(lstm), at(from, first),
+                 at(to, first) + column);
   }
 }
 
@@ -269,8 +267,7 @@ void rlh_lstm_forward(rlh_unrolled *tile, rlh_rows inputs, const rlh_recall *rec
       memcpy(at(tile->joined, slot) + lstm->units, at(inputs, row), sizeof(float) * lstm->inputs);
       memcpy(at(tile->old_cell, slot), memory + (stage ? lstm->width : lstm->units), bytes);
     }
-    to_gates(tile, FORWARD, tile->parameters, tile->joined, height_of(lstm), tile->gates, first,
-             end);
+    to_gates(tile, false, tile->parameters, tile->joined, height_of(lstm), tile->gates, first, end);
     for (uint32_t slot = first; slot < end; slot++) {
       step_forward(tile, slot, at(outputs, tile->row_of[slot]));
     }
@@ -338,7 +335,7 @@ void rlh_lstm_backward(rlh_unrolled *tile, rlh_rows derivatives, float *gradient
     if (stage > 0) {
       rlh_shape shape = {width, end - first, RLH_GATES * width,
                          width, stride,      (int)tile->hidden_change.stride};
-      rlh_multiply(&tile->products[TO_MEMORY], &shape, lstm->transposed, at(tile->changes, first),
+      rlh_multiply(&shape, lstm->transposed, at(tile->changes, first),
                    at(tile->hidden_change, first));
     }
   }
@@ -346,8 +343,8 @@ void rlh_lstm_backward(rlh_unrolled *tile, rlh_rows derivatives, float *gradient
       PANEL, (int)height_of(lstm), (int)tile->rows, stride, (int)tile->joined.stride, PANEL, true,
       true};
   for (size_t column = 0; column < RLH_GATES * lstm->width; column += PANEL) {
-    rlh_multiply(&tile->products[TO_WEIGHTS], &shape, tile->changes.values + column,
-                 tile->joined.values, gradient + column * height_of(lstm));
+    rlh_multiply(&shape, tile->changes.values + column, tile->joined.values,
+                 gradient + column * height_of(lstm));
   }
 }
 
@@ -383,7 +380,7 @@ RLH_VECTORISED static void step_tangent(rlh_unrolled *tile, size_t slot, const f
 void rlh_lstm_tangent(rlh_unrolled *tile, const float *direction, rlh_rows tangents) {
   const rlh_lstm *lstm = tile->lstm;
   size_t bytes = sizeof(float) * lstm->width;
-  to_gates(tile, ALONG, direction, tile->joined, height_of(lstm), tile->changes, 0, tile->rows);
+  to_gates(tile, false, direction, tile->joined, height_of(lstm), tile->changes, 0, tile->rows);
   memset(tile->cell_change.values, 0,
          sizeof(float) * tile->cell_change.stride * tile->first_slot[1]);
   for (uint32_t stage = 0; stage < tile->stages; stage++) {
@@ -395,8 +392,8 @@ void rlh_lstm_tangent(rlh_unrolled *tile, const float *direction, rlh_rows tange
       memcpy(at(tile->cell_change, slot), at(tile->cell_change, tile->slot_of[before]), bytes);
     }
     if (stage > 0) {
-      to_gates(tile, FROM_MEMORY, tile->parameters, tile->hidden_change, lstm->units, tile->changes,
-               first, end);
+      to_gates(tile, true, tile->parameters, tile->hidden_change, lstm->units, tile->changes, first,
+               end);
     }
     for (uint32_t slot = first; slot < end; slot++) {
       step_tangent(tile, slot, direction, at(tangents, tile->row_of[slot]));

@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 #include "network/kernels.h"
+#include "network/product.h"
 
 rlh_network *rlh_network_for(rlh_arena *arena, uint32_t inputs, uint32_t outputs, uint32_t extras,
                              const rlh_layout *layout) {
@@ -32,6 +33,8 @@ rlh_network *rlh_network_for(rlh_arena *arena, uint32_t inputs, uint32_t outputs
     layer->weights = size;
     layer->bias = size + weights;
     layer->transposed = !first && i < hidden.count ? rlh_new(arena, float, weights) : NULL;
+    layer->paired =
+        layer->transposed && rlh_product_pairs() ? rlh_new(arena, float, weights / 2) : NULL;
     size = layer->bias + rlh_padded(layer->outputs);
   }
   network->extras = size;
@@ -91,6 +94,11 @@ void rlh_network_changed(rlh_network *network) {
         rlh_transpose(panel + input * width, width,
                       layer->transposed + input * outputs + output * height, height, height, width);
       }
+    }
+    for (size_t input = 0; layer->paired && input < inputs; input += RLH_PANEL) {
+      size_t width = rlh_panel_width(inputs, input);
+      rlh_pair_rows((rlh_rows){layer->transposed + input * outputs, width, width}, outputs,
+                    layer->paired + input * outputs / 2);
     }
   }
 }

@@ -15,7 +15,7 @@
 #include <rlhost/algo.h>
 #include <rlhost/random.h>
 
-enum { RLH_PANEL = 32, RLH_MAX_HIDDEN = 16, RLH_MAX_WIDTH = 8192 };
+enum { RLH_PANEL = 64, RLH_MAX_HIDDEN = 16, RLH_MAX_WIDTH = 8192 };
 #define RLH_ACTIVATIONS "relu|tanh"
 
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
   size_t bias;
   float *transposed; /* of a hidden layer after another, or after an LSTM: the weights for going
                         backward */
+  float *paired;     /* the same in pairs of bfloat16, where the processor multiplies those */
 } rlh_layer;
 
 typedef struct {

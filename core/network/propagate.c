@@ -5,8 +5,6 @@
 #include "network/kronecker.h"
 #include "network/product.h"
 
-enum { FORWARD, FORWARD_MORE, TO_WEIGHTS, TO_INPUTS, TO_FACTORS, PRODUCT_KINDS };
-
 struct rlh_workspace {
   const rlh_network *network;
   int rows;
@@ -16,7 +14,8 @@ struct rlh_workspace {
   float *outputs;
   float *output_tangents;
   rlh_rows output_rows; /* their gradients, a row each */
-  rlh_product products[RLH_MAX_HIDDEN + 1][PRODUCT_KINDS][2];
+  bool rounding;
+  float *pairs[2]; /* the rounded factors of a product */
   rlh_recall recall;
   rlh_unrolled *unrolled; /* these two are NULL unless the network has such a part */
   rlh_movement *movement;
@@ -33,6 +32,8 @@ rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network) {
   size_t outputs = network->layers[network->hidden_count].outputs;
   workspace->changes[0] = rlh_new(arena, float, widest *RLH_TILE);
   workspace->changes[1] = rlh_new(arena, float, widest *RLH_TILE);
+  workspace->pairs[0] = rlh_new(arena, float, widest *RLH_TILE / 2);
+  workspace->pairs[1] = rlh_new(arena, float, widest *RLH_TILE / 2);
   workspace->outputs = rlh_new(arena, float, outputs *RLH_TILE);
   workspace->output_tangents = rlh_new(arena, float, outputs *RLH_TILE);
   workspace->output_rows = rlh_rows_new(arena, outputs);
@@ -53,6 +54,10 @@ float *rlh_workspace_input(rlh_workspace *workspace, size_t *stride) {
 
 rlh_recall *rlh_workspace_recall(rlh_workspace *workspace) { return &workspace->recall; }
 
+void rlh_allow_rounding(rlh_workspace *workspace, bool allowed) {
+  workspace->rounding = allowed && rlh_product_pairs();
+}
+
 /* Whether a layer's inputs depend on parameters. */
 static bool is_inner(const rlh_workspace *workspace, uint32_t layer) {
   return layer > 0 || workspace->unrolled;
@@ -64,17 +69,31 @@ static rlh_rows like(rlh_rows level, float *values) {
   return level;
 }
 
-/* to (+)= from times weights, where the weights are in panels `height` high, of which `used` rows
- * count. `products` has an entry for whole panels and one for a narrower last one. */
-static void times_panels(rlh_product products[2], int rows, rlh_rows from, const float *weights,
-                         size_t height, uint32_t used, rlh_rows to, bool accumulate) {
-  for (size_t first = 0; first < to.width; first += RLH_PANEL) {
-    int width = (int)rlh_panel_width(to.width, first);
-    rlh_shape shape = {width,          rows,  (int)used, width, (int)from.stride,
-                       (int)to.stride, false, accumulate};
-    rlh_multiply(&products[width < RLH_PANEL], &shape, weights + first * height, from.values,
-                 to.values + first);
+/* to (+)= from times weights, where the weights are in panels `height` high. `shape` is that of the
+ * product as if there were one panel, and is spoiled. */
+static inline void times_panels(rlh_shape *shape, const float *weights, size_t height,
+                                const float *from, float *to) {
+  for (size_t first = 0, width = shape->m; first < width; first += RLH_PANEL) {
+    shape->m = shape->lda = (int)rlh_panel_width(width, first);
+    rlh_multiply(shape, weights + first * height, from, to + first);
+    shape->outputs += RLH_PANEL;
+    shape->bias = shape->bias ? shape->bias + RLH_PANEL : NULL;
+    shape->sums = shape->sums ? shape->sums + RLH_PANEL : NULL;
   }
+}
+
+/* A product of `terms` terms that gives rows like those of level i. */
+static inline rlh_shape into_level(const rlh_workspace *workspace, uint32_t i, size_t terms,
+                                   size_t from_stride) {
+  rlh_rows level = workspace->levels[i];
+  return (rlh_shape){(int)level.width,       workspace->rows,  (int)terms,
+                     (int)level.width,       (int)from_stride, (int)level.stride,
+                     .outputs = level.values};
+}
+
+/* The slope is written in terms of the activation's output, which is all that a tile keeps. */
+static rlh_finish slope_of(const rlh_network *network) {
+  return network->activation == RLH_RELU ? RLH_TIMES_RELU_SLOPE : RLH_TIMES_TANH_SLOPE;
 }
 
 static size_t panel_height(const rlh_workspace *workspace, uint32_t layer) {
@@ -82,13 +101,16 @@ static size_t panel_height(const rlh_workspace *workspace, uint32_t layer) {
                                     : workspace->network->layers[0].inputs;
 }
 
-static void through_hidden(rlh_workspace *workspace, uint32_t i, const float *parameters,
-                           float *from, float *to, bool accumulate) {
+/* With the bias, unless it adds to `to`. */
+static inline void through_hidden(const rlh_workspace *workspace, uint32_t i,
+                                  const float *parameters, const float *from, float *to,
+                                  bool accumulate, rlh_finish finish) {
   const rlh_layer *layer = &workspace->network->layers[i];
-  times_panels(workspace->products[i][accumulate ? FORWARD_MORE : FORWARD], workspace->rows,
-               like(workspace->levels[i], from), parameters + layer->weights,
-               panel_height(workspace, i), layer->inputs, like(workspace->levels[i + 1], to),
-               accumulate);
+  rlh_shape shape = into_level(workspace, i + 1, layer->inputs, workspace->levels[i].stride);
+  shape.accumulate = accumulate;
+  shape.bias = accumulate ? NULL : parameters + layer->bias;
+  shape.finish = finish;
+  times_panels(&shape, parameters + layer->weights, panel_height(workspace, i), from, to);
 }
 
 static void through_last(const rlh_workspace *workspace, const float *parameters, float *from,
@@ -111,10 +133,12 @@ float *rlh_forward(rlh_workspace *workspace, uint32_t rows) {
     rlh_movement_recall(workspace->movement, workspace->recall.starts, rows, levels[0]);
   }
   for (uint32_t i = 0; i < network->hidden_count; i++) {
-    through_hidden(workspace, i, network->parameters, levels[i].values, levels[i + 1].values,
-                   false);
-    rlh_activate(levels[i + 1], rows, network->parameters + network->layers[i].bias,
-                 network->activation);
+    bool relu = network->activation == RLH_RELU;
+    through_hidden(workspace, i, network->parameters, levels[i].values, levels[i + 1].values, false,
+                   relu ? RLH_RECTIFIED : RLH_AS_IT_IS);
+    if (!relu) {
+      rlh_tanh(levels[i + 1], rows);
+    }
   }
   through_last(workspace, network->parameters, levels[network->hidden_count].values,
                workspace->outputs, false);
@@ -147,12 +171,13 @@ float *rlh_tangent(rlh_workspace *workspace, const float *direction) {
   }
   for (uint32_t i = 0; i < last; i++) {
     float *tangents = workspace->changes[(i + 1) % 2];
-    through_hidden(workspace, i, direction, levels[i].values, tangents, false);
-    if (is_inner(workspace, i)) {
-      through_hidden(workspace, i, network->parameters, workspace->changes[i % 2], tangents, true);
+    bool inner = is_inner(workspace, i);
+    through_hidden(workspace, i, direction, levels[i].values, tangents, false,
+                   inner ? RLH_AS_IT_IS : slope_of(network));
+    if (inner) {
+      through_hidden(workspace, i, network->parameters, workspace->changes[i % 2], tangents, true,
+                     slope_of(network));
     }
-    rlh_slope_forward(levels[i + 1], workspace->rows, tangents, direction + network->layers[i].bias,
-                      network->activation);
   }
   through_last(workspace, direction, levels[last].values, workspace->output_tangents, false);
   if (is_inner(workspace, last)) {
@@ -171,49 +196,79 @@ static void to_last_weights(rlh_workspace *workspace, const float *output_gradie
   int stride = (int)workspace->levels[last].stride;
   rlh_shape shape = {width, (int)layer->outputs, workspace->rows, stride, RLH_TILE, width, false,
                      true};
-  rlh_multiply(workspace->products[last][TO_WEIGHTS], &shape, workspace->levels[last].values,
-               output_gradients, gradient + layer->weights);
+  rlh_multiply(&shape, workspace->levels[last].values, output_gradients, gradient + layer->weights);
   for (size_t output = 0; output < layer->outputs; output++) {
     gradient[layer->bias + output] +=
         rlh_sum(output_gradients + output * RLH_TILE, workspace->rows);
   }
 }
 
-static void back_through_last(rlh_workspace *workspace, const float *output_gradients) {
-  uint32_t last = workspace->network->hidden_count;
-  const rlh_layer *layer = &workspace->network->layers[last];
-  int width = (int)workspace->levels[last].width;
-  int stride = (int)workspace->levels[last].stride;
-  rlh_shape shape = {width, workspace->rows, (int)layer->outputs, width, RLH_TILE, stride, true,
-                     false};
-  rlh_multiply(workspace->products[last][TO_INPUTS], &shape,
-               workspace->network->parameters + layer->weights, output_gradients,
+/* Takes the gradients of layer i's outputs to those of the sums that its inputs came from. */
+static inline rlh_shape back_through(const rlh_workspace *workspace, uint32_t i, size_t from_stride,
+                                     float *gradient) {
+  const rlh_network *network = workspace->network;
+  rlh_shape shape = into_level(workspace, i, network->layers[i].outputs, from_stride);
+  if (i > 0) {
+    shape.finish = slope_of(network);
+    shape.sums = gradient ? gradient + network->layers[i - 1].bias : NULL;
+  }
+  return shape;
+}
+
+static void back_through_last(rlh_workspace *workspace, const float *output_gradients,
+                              float *gradient) {
+  const rlh_network *network = workspace->network;
+  uint32_t last = network->hidden_count;
+  rlh_shape shape = back_through(workspace, last, RLH_TILE, gradient);
+  shape.transposed = true;
+  rlh_multiply(&shape, network->parameters + network->layers[last].weights, output_gradients,
                workspace->changes[last % 2]);
+}
+
+static void back_through_hidden(rlh_workspace *workspace, uint32_t i, rlh_rows changes,
+                                float *gradient) {
+  const rlh_layer *layer = &workspace->network->layers[i];
+  rlh_shape shape = back_through(workspace, i, changes.stride, gradient);
+  float *to = workspace->changes[i % 2];
+  if (gradient && workspace->rounding) {
+    shape.paired = true;
+    shape.k = (shape.k + 1) / 2;
+    shape.ldb /= 2;
+    rlh_pair_columns(changes, workspace->rows, workspace->pairs[0]);
+    times_panels(&shape, layer->paired, changes.width / 2, workspace->pairs[0], to);
+  } else {
+    times_panels(&shape, layer->transposed, changes.width, changes.values, to);
+  }
 }
 
 static void to_hidden_weights(rlh_workspace *workspace, uint32_t i, rlh_rows changes,
                               float *gradient) {
   const rlh_layer *layer = &workspace->network->layers[i];
   rlh_rows inputs = workspace->levels[i];
+  rlh_shape shape = {.n = (int)layer->inputs,
+                     .k = workspace->rows,
+                     .lda = (int)changes.stride,
+                     .ldb = (int)inputs.stride,
+                     .transposed = true,
+                     .accumulate = true,
+                     /* With few inputs, rounding takes longer than it saves. */
+                     .paired = workspace->rounding && layer->inputs > RLH_LANES};
+  if (shape.paired) {
+    rlh_pair_rows(changes, workspace->rows, workspace->pairs[0]);
+    rlh_pair_rows(inputs, workspace->rows, workspace->pairs[1]);
+    changes.values = workspace->pairs[0];
+    inputs.values = workspace->pairs[1];
+    shape.k = (shape.k + 1) / 2;
+  }
   for (size_t first = 0; first < changes.width; first += RLH_PANEL) {
-    int width = (int)rlh_panel_width(changes.width, first);
-    rlh_shape shape = {width,
-                       (int)layer->inputs,
-                       workspace->rows,
-                       (int)changes.stride,
-                       (int)inputs.stride,
-                       width,
-                       true,
-                       true};
-    rlh_multiply(&workspace->products[i][TO_WEIGHTS][width < RLH_PANEL], &shape,
-                 changes.values + first, inputs.values,
+    shape.m = shape.ldc = (int)rlh_panel_width(changes.width, first);
+    rlh_multiply(&shape, changes.values + first, inputs.values,
                  gradient + layer->weights + first * panel_height(workspace, i));
   }
 }
 
 static void to_factors(rlh_workspace *workspace, uint32_t i, rlh_rows changes, float *factors) {
-  rlh_factors_add(workspace->network, i, workspace->products[i][TO_FACTORS], workspace->levels[i],
-                  changes, workspace->rows, factors);
+  rlh_factors_add(workspace->network, i, workspace->levels[i], changes, workspace->rows, factors);
 }
 
 /* Down to the sums of the first hidden layer, or to an LSTM's outputs. On the way, it adds to
@@ -222,22 +277,17 @@ static void go_back(rlh_workspace *workspace, const float *output_gradients, flo
                     float *factors) {
   const rlh_network *network = workspace->network;
   if (is_inner(workspace, network->hidden_count)) {
-    back_through_last(workspace, output_gradients);
+    back_through_last(workspace, output_gradients, gradient);
   }
   for (uint32_t i = network->hidden_count; i-- > 0;) {
-    const rlh_layer *layer = &network->layers[i];
     rlh_rows changes = like(workspace->levels[i + 1], workspace->changes[(i + 1) % 2]);
-    rlh_slope_back(workspace->levels[i + 1], workspace->rows, changes.values,
-                   gradient ? gradient + layer->bias : NULL, network->activation);
     if (gradient) {
       to_hidden_weights(workspace, i, changes, gradient);
     } else if (factors) {
       to_factors(workspace, i, changes, factors);
     }
     if (is_inner(workspace, i)) {
-      times_panels(workspace->products[i][TO_INPUTS], workspace->rows, changes, layer->transposed,
-                   changes.width, layer->outputs,
-                   like(workspace->levels[i], workspace->changes[i % 2]), false);
+      back_through_hidden(workspace, i, changes, gradient);
     }
   }
 }
@@ -297,7 +347,7 @@ void rlh_backward_to_inputs(rlh_workspace *workspace, float *output_gradients, u
   const rlh_network *network = workspace->network;
   rlh_rows changes = like(workspace->levels[1], workspace->changes[1]);
   float *weights = workspace->changes[0]; /* those of one input */
-  int places[RLH_TILE];
+  int places[RLH_TILE] = {0};
   drop_idle_rows(workspace, output_gradients, places);
   if (workspace->rows == 0) {
     return;

@@ -5,6 +5,8 @@
 
 #include "network/network.h"
 
+#include <stdbool.h>
+
 /* One thread's scratch memory for one network. */
 typedef struct rlh_workspace rlh_workspace;
 
@@ -22,6 +24,10 @@ float *rlh_forward(rlh_workspace *workspace, uint32_t rows);
 
 /* The same as one step of each row, whose memory, if the network has any, it moves on. */
 float *rlh_advance(rlh_workspace *workspace, float *memories, uint32_t rows);
+
+/* Whether rlh_backward may round the factors of its large products to bfloat16, which doubles their
+ * speed where the processor has such products. Sums stay float32. At first it may not. */
+void rlh_allow_rounding(rlh_workspace *workspace, bool allowed);
 
 /* After rlh_forward, and as often as wanted: */
 

@@ -2,55 +2,15 @@
 #include "network/kernels.h"
 #include "base/moments.h"
 #include "engine/draw.h"
-#include "network/product.h"
-
-static double plain_product(const rlh_shape *shape, const float *a, const float *b, int i, int j) {
-  double sum = 0;
-  for (int p = 0; p < shape->k; p++) {
-    sum += (double)a[p * shape->lda + i] *
-           b[shape->transposed ? p * shape->ldb + j : j * shape->ldb + p];
-  }
-  return sum;
-}
-
-TEST(products_agree_with_plain_loops_and_write_only_their_own_rows) {
-  g_autofree char *engine = rlh_product_engine();
-  printf("%s; ", engine);
-  rlh_rng rng = {1, 0};
-  double worst = 0;
-  for (int trial = 0; trial < 100; trial++) {
-    int m = 16 * (1 + (int)rlh_below(&rng, 5));
-    rlh_shape shape = {m,
-                       1 + (int)rlh_below(&rng, 70),
-                       1 + (int)rlh_below(&rng, 70),
-                       m + 16,
-                       80,
-                       m + 32,
-                       trial & 1,
-                       trial & 2};
-    const float *a = draw(&rng, (size_t)shape.lda * shape.k, 1);
-    const float *b = draw(&rng, (size_t)shape.ldb * 70, 1);
-    size_t size = (size_t)shape.ldc * shape.n;
-    const float *before = draw(&rng, size, 1);
-    float *c = memcpy(rlh_new(test_arena, float, size), before, size * sizeof(float));
-    rlh_multiply(&(rlh_product){0}, &shape, a, b, c);
-    for (int at = 0; at < (int)size; at++) {
-      int i = at % shape.ldc;
-      double kept = shape.accumulate || i >= m ? before[at] : 0;
-      compare(&worst, c[at], kept + (i < m ? plain_product(&shape, a, b, i, at / shape.ldc) : 0));
-    }
-  }
-  CHECK_NEAR(worst, 0, 2e-5);
-}
 
 TEST(vector_tanh_is_accurate_from_tiny_values_to_huge_ones) {
   double worst = 0;
   for (int power = -30; power <= 30; power++) {
-    float *bias = draw(&(rlh_rng){power, 0}, 32, powf(10, (float)power));
-    float *values = rlh_new(test_arena, float, 32);
-    rlh_activate((rlh_rows){values, 32, 32}, 1, bias, RLH_TANH);
+    const float *before = draw(&(rlh_rng){power, 0}, 32, powf(10, (float)power));
+    float *values = memcpy(rlh_new(test_arena, float, 32), before, 32 * sizeof(float));
+    rlh_tanh((rlh_rows){values, 32, 32}, 1);
     for (size_t i = 0; i < 32; i++) {
-      compare(&worst, values[i] / tanh((double)bias[i]), 1);
+      compare(&worst, values[i] / tanh((double)before[i]), 1);
     }
   }
   CHECK_NEAR(worst, 0, 5e-7);

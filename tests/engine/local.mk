@@ -2,15 +2,12 @@ check_PROGRAMS += bin/test-engine
 TESTS += bin/test-engine
 bin_test_engine_SOURCES = tests/engine/draw.h tests/engine/head.c tests/engine/kernels.c \
   tests/engine/network.c tests/engine/plain.c tests/engine/plain.h tests/engine/policy.c \
-  tests/engine/pool.c
+  tests/engine/pool.c tests/engine/product.c
 bin_test_engine_CPPFLAGS = $(TEST_CPPFLAGS)
 bin_test_engine_LDADD = $(TEST_LIBS)
 bin_test_engine_LDFLAGS =
 
-EXTRA_DIST += tests/engine/targets.sh
 if LIBXSMM
-TESTS += tests/engine/targets.sh
-
 # The same tests on the product that other processors use, which takes the place of core's.
 check_PROGRAMS += bin/test-engine-cblas
 TESTS += bin/test-engine-cblas

@@ -180,6 +180,27 @@ TEST(backward_adds_to_its_gradient_and_may_follow_a_tangent) {
   check_everywhere(repetition_error, 1e-4);
 }
 
+/* As a share of the gradient's length. Padding must still get none. */
+static double rounding_error(trial *t, const float *outputs) {
+  const float *derivatives = draw_derivatives(t);
+  float *exact = rlh_new(test_arena, float, t->network->size);
+  float *rounded = rlh_new(test_arena, float, t->network->size);
+  rlh_backward(t->workspace, derivatives, exact);
+  rlh_allow_rounding(t->workspace, true);
+  rlh_backward(t->workspace, derivatives, rounded);
+  double padding = padding_error(t, outputs);
+  rlh_allow_rounding(t->workspace, false);
+  double distance = 0;
+  double length = 0;
+  for (size_t i = 0; i < t->network->size; i++) {
+    distance = hypot(distance, rounded[i] - exact[i]);
+    length = hypot(length, exact[i]);
+  }
+  return padding == 0 ? distance / length : INFINITY;
+}
+
+TEST(a_rounded_gradient_is_within_half_a_percent) { check_everywhere(rounding_error, 5e-3); }
+
 TEST(a_new_network_has_random_hidden_layers_and_outputs_of_zero) {
   rlh_network *network =
       rlh_network_new(test_arena, 50, (rlh_ints){2, (int32_t[]){70, 40}}, 3, 0, RLH_TANH);
