@@ -16,6 +16,8 @@ struct rlh_estimator {
   float *returns;
   rlh_moments *moments; /* [block][signal], of the advantages and of the returns */
 
+  gboolean *flat; /* of each signal: it has shown nothing to learn from */
+
   const rlh_net *critic;
   float gamma;
   float lambda;
@@ -28,6 +30,7 @@ rlh_estimator *rlh_estimator_new(rlh_arena *arena, const rlh_rollout *rollout,
   *estimator = (rlh_estimator){
       .rollout = rollout,
       .constraints = constraints,
+      .flat = rlh_new(arena, gboolean, count),
       .signals = rlh_new(arena, rlh_estimate, count),
       .advantages = rlh_new(arena, float, count * rollout->capacity),
       .returns = rlh_new(arena, float, count * rollout->capacity),
@@ -177,7 +180,11 @@ static void estimate_lane(void *context, uint32_t piece, uint32_t thread) {
   for (size_t s = 0; s < estimator->estimates.count; s++) {
     float *advantages = estimator->advantages + s * rollout->capacity;
     float *returns = estimator->returns + s * rollout->capacity;
-    look_back(estimator, lane, s, advantages, returns);
+    if (estimator->flat[s]) {
+      memset(advantages + lane->first_sample, 0, sizeof(float) * lane->samples);
+    } else {
+      look_back(estimator, lane, s, advantages, returns);
+    }
     if (rollout->layout->paired) {
       compare_partners(rollout, lane, advantages);
     }
@@ -211,16 +218,40 @@ static void follow_returns(rlh_net *critic, size_t signal, rlh_moments latest) {
   *bias = *bias * ratio + (float)(old.mean - now.mean) / scale_of(now);
 }
 
+/* Starts a critic at the value of going on as in this batch. Returns whether every step gave the
+ * same and none ended it, as before a sparse goal is first reached. An advantage would then be the
+ * critic's error alone, and following that would end all exploration. */
+static gboolean find_level(const rlh_estimator *estimator, rlh_net *critic, size_t signal) {
+  const rlh_rollout *rollout = estimator->rollout;
+  rlh_moments seen = {0};
+  double terminations = 0;
+  for (const rlh_lane *lane = rollout->lanes; lane < rollout->lanes + rollout->layout->blocks;
+       lane++) {
+    float *values = estimator->returns + signal * rollout->capacity + lane->first_sample;
+    for (size_t i = 0; i < lane->samples; i++) {
+      values[i] =
+          rlh_rollout_signal(rollout, estimator->constraints, signal, lane->first_sample + i);
+      terminations += rollout->endings[lane->first_sample + i] == RLH_TERMINATED;
+    }
+    seen = rlh_moments_merge(seen, rlh_moments_of(values, lane->samples, 1));
+  }
+  double fading = 1 - estimator->gamma * (1 - terminations / seen.count);
+  critic->returns[signal].mean = fading > 0 ? seen.mean / fading : 0;
+  return seen.variance == 0 && (seen.mean == 0 || terminations == 0);
+}
+
 const rlh_estimates *rlh_estimate_signals(rlh_estimator *estimator, rlh_net *critic, double gamma,
                                           double lambda) {
   const rlh_rollout *rollout = estimator->rollout;
   estimator->critic = critic;
   estimator->gamma = (float)gamma;
   estimator->lambda = (float)lambda;
+  size_t count = estimator->estimates.count;
+  for (size_t s = 0; s < count; s++) {
+    estimator->flat[s] = critic->returns[s].count == 0 && find_level(estimator, critic, s);
+  }
   rlh_pool_run(rollout->pool, rollout->layout->blocks, estimate_lane, estimator);
   critic->estimated = *rollout->count;
-
-  size_t count = estimator->estimates.count;
   for (size_t s = 0; s < count; s++) {
     rlh_moments advantages = {0};
     rlh_moments returns = {0};
@@ -228,7 +259,9 @@ const rlh_estimates *rlh_estimate_signals(rlh_estimator *estimator, rlh_net *cri
       advantages = rlh_moments_merge(advantages, estimator->moments[2 * (b * count + s)]);
       returns = rlh_moments_merge(returns, estimator->moments[2 * (b * count + s) + 1]);
     }
-    follow_returns(critic, s, returns);
+    if (!estimator->flat[s]) {
+      follow_returns(critic, s, returns);
+    }
     estimator->signals[s].mean = (float)advantages.mean;
     estimator->signals[s].deviation = (float)sqrt(advantages.variance);
     estimator->signals[s].shift = (float)critic->returns[s].mean;
