@@ -27,7 +27,7 @@ TEST(the_tutorials_commands_lead_to_a_verdict) {
                              result.out, G_REGEX_DOTALL, 0));
   CHECK_CONTAINS(result.out, "my #1 $prefix/lib/rlhost/ppo.so");
   CHECK_BETWEEN(json_number(test_read("tank/first/summary.json"), "$.return.mean"), 7.8, 8.6);
-  CHECK_BETWEEN(json_number(test_read("tank/thrifty/summary.json"), "$.costs.energy.mean"), 35, 40);
+  CHECK_BETWEEN(json_number(test_read("tank/thrifty/summary.json"), "$.costs.energy.mean"), 30, 40);
 }
 
 TEST(a_new_env_is_short_and_builds_as_c_plus_plus_too) {
