@@ -1,7 +1,6 @@
 /* Actor-critic with a Kronecker-factored trust region (Wu et al. 2017): A2C's loss, with a natural
  * gradient step for each network, and a multiplier for each constraint. */
-#include <rlhost/kit/critic.h>
-#include <rlhost/kit/multipliers.h>
+#include <rlhost/kit/policy_gradient.h>
 #include <rlhost/random.h>
 #include <string.h>
 
@@ -26,29 +25,25 @@ typedef struct {
   double damping;
   double decay;
   int32_t invert_every;
-  rlh_schedule entropy;
-  float bound_penalty;
+  rlh_policy_gradient actor;
   rlh_critic critic;
   rlh_multipliers multipliers;
 
   kfac for_actor;
   kfac for_critic;
   uint64_t *updates;
-  float entropy_now;
-  double *mean_entropy;
   double *step_share;
 } acktr;
 
 static const rlh_param params[] = {
     RLH_SCHEDULE(acktr, learning_rate, RLH_LINEAR, 0.25, 0, 0, 10, "along the natural gradient"),
-    RLH_FLOAT(acktr, max_kl, 0.001, 1e-12, 10, "the actor's step s is cut until s'Fs is this"),
-    RLH_FLOAT(acktr, critic_max_kl, 0.01, 1e-12, 10, "and the critic's likewise"),
+    RLH_FLOAT(acktr, max_kl, 2e-4, 1e-12, 10, "the actor's step s is cut until s'Fs is this"),
+    RLH_FLOAT(acktr, critic_max_kl, 0.001, 1e-12, 10, "and the critic's likewise"),
     RLH_FLOAT(acktr, momentum, 0.9, 0, 0.9999, "the share of a step that is the one before"),
     RLH_FLOAT(acktr, damping, 0.01, 1e-6, 1e3, "about what is added to the Fisher matrix"),
     RLH_FLOAT(acktr, decay, 0.99, 0, 1, "of the running means of its factors"),
     RLH_INT(acktr, invert_every, 10, 1, 1e6, "updates between inversions of the factors"),
-    RLH_SCHEDULE(acktr, entropy, RLH_LINEAR, 0.01, 0, 0, 10, "the weight of the entropy bonus"),
-    RLH_FLOAT(acktr, bound_penalty, 0.01, 0, 100, "pulls back a mean action that is out of bounds"),
+    RLH_POLICY_GRADIENT_PARAMS(acktr, 0.01),
     RLH_CRITIC_PARAMS(acktr),
     RLH_MULTIPLIER_PARAMS(acktr),
     {0}};
@@ -57,7 +52,7 @@ static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   acktr *self = data;
   layout->envs = layout->envs < 16 ? layout->envs : 16;
   layout->steps = 20;
-  rlh_critic_suggest(&self->critic, host, layout);
+  rlh_policy_gradient_suggest(&self->actor, &self->critic, host, layout);
 }
 
 static kfac kfac_new(const rlh_host *host, rlh_net *net, const char *name) {
@@ -86,32 +81,24 @@ static int create(void *data, const rlh_host *host) {
                     "limit is %d",
                     host->factor_count(host->actor), MOST_FACTORS);
   }
-  self->mean_entropy = host->metric(host, "entropy", "");
-  self->step_share = host->metric(host, "step_share", "");
-  self->updates = host->state(host, "updates", sizeof *self->updates);
-  rlh_multipliers_create(&self->multipliers, host);
-  if (rlh_critic_create(&self->critic, host) != RLH_OK) {
+  if (rlh_policy_gradient_create(&self->actor, host, &self->multipliers, &self->critic) != RLH_OK) {
     return RLH_FAILED;
   }
+  self->step_share = host->metric(host, "step_share", "");
+  self->updates = host->state(host, "updates", sizeof *self->updates);
   self->for_actor = kfac_new(host, host->actor, "actor_kfac");
   self->for_critic = kfac_new(host, self->critic.net, "critic_kfac");
   return RLH_OK;
 }
 
-/* The loss is -log-probability * advantage, less the entropy bonus. The Fisher matrix is that of
- * the log-probability itself. */
+/* The Fisher matrix comes from the gradient of each draw's log-probability. */
 static void actor_loss(const void *context, rlh_tile *tile) {
   const acktr *self = context;
-  const rlh_scores *scores = tile->score(tile);
-  float derivatives[RLH_TILE];
   float ones[RLH_TILE];
-  rlh_mixed_advantages(&self->multipliers, tile, derivatives);
   for (uint32_t i = 0; i < RLH_TILE; i++) {
-    tile->sums[0] += i < tile->count ? scores->entropy[i] : 0;
-    derivatives[i] = -derivatives[i];
     ones[i] = 1;
   }
-  tile->score_backward(tile, 0, derivatives, -self->entropy_now, self->bound_penalty);
+  rlh_policy_gradient_loss(&self->actor, tile);
   tile->score_backward(tile, RLH_FACTORS, ones, 0, 0);
 }
 
@@ -183,14 +170,10 @@ static rlh_job job_of(const acktr *self, void (*loss)(const void *, rlh_tile *),
 
 static int iterate(void *data, const rlh_host *host) {
   acktr *self = data;
-  const rlh_batch *batch = host->collect(host);
-  if (!batch) {
+  if (rlh_policy_gradient_collect(&self->actor, host) != RLH_OK) {
     return RLH_FAILED;
   }
-  self->entropy_now = (float)rlh_schedule_at(self->entropy, host->progress);
-  rlh_multipliers_update(&self->multipliers, host, batch);
-  rlh_multipliers_mix(&self->multipliers, rlh_critic_estimate(&self->critic, host));
-  const rlh_job jobs[] = {job_of(self, actor_loss, &self->for_actor, self->mean_entropy),
+  const rlh_job jobs[] = {job_of(self, actor_loss, &self->for_actor, self->actor.mean_entropy),
                           job_of(self, critic_loss, &self->for_critic, self->critic.loss)};
   host->pass(host, 0, 1, jobs, 2);
   follow_factors(self, host, &self->for_actor);

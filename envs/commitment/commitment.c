@@ -63,7 +63,7 @@ static void reset(const model *m, state *s, rlh_rng *rng) {
   *s = (state){.on = {1}};
   s->floor = 55 * rlh_uniform(rng, 1 - m->variation, 1 + m->variation);
   s->morning = 65 * rlh_uniform(rng, 1 - m->variation, 1 + m->variation);
-  s->evening = 105 * rlh_uniform(rng, 1 - m->variation, 1 + m->variation);
+  s->evening = 125 * rlh_uniform(rng, 1 - m->variation, 1 + m->variation);
 }
 
 static void observe(const model *m, const state *s, float *out) {

@@ -34,6 +34,7 @@ static const rlh_channel obs[] = {{"x_target", .help = "m, from the hand"},
                                   {"y_obstacle"},
                                   {"x_velocity", .help = "m a step"},
                                   {"y_velocity"},
+                                  {"time", 0, STEPS, .help = "steps so far"},
                                   {0}};
 static const rlh_channel actions[] = {
     {"x_move", -1, 1, .help = "as a share of the longest"}, {"y_move", -1, 1}, {0}};
@@ -64,6 +65,7 @@ static void observe(const model *m, const state *s, float *out) {
   out[3] = s->obstacle.y - s->hand.y;
   out[4] = s->velocity.x;
   out[5] = s->velocity.y;
+  out[6] = (float)s->time;
 }
 
 static int step(const model *m, state *s, rlh_step *t) {

@@ -1,10 +1,13 @@
 #include "memory/fixture.h"
 
+#include <signal.h>
+
 outcome train(const char *folder, const char *config, const char *options) {
   test_write("run.cfg", rlh_text(test_arena, "default_hooks = false; %s\n", config));
-  return shell("rm -rf %s; rlhost run run.cfg --quiet --threads 1 --set evaluation.every=0 "
-               "--out %s %s",
-               folder, folder, options);
+  return shell(
+      "rm -rf %s %s.spared; rlhost run run.cfg --quiet --threads 1 --set evaluation.every=0 "
+      "--out %s %s",
+      folder, folder, folder, options);
 }
 
 static double return_of(const char *folder) {
@@ -22,9 +25,9 @@ void check_repeatable(const char *config) {
   CHECK_STATUS(train("three", config, "--threads 3"), 0);
   CHECK(test_same_bytes("one/last.safetensors", "three/last.safetensors"));
 
-  const char *halt = "--set 'hooks=({plugin=\"script\"; event=4; signal_at=1500;})'";
-  CHECK_STATUS(train("broken", config, rlh_text(test_arena, "--set checkpoint_seconds=0 %s", halt)),
-               137);
+  const char *killed = "--set checkpoint_seconds=0 --set \"hooks=({plugin=\\\"script\\\"; "
+                       "signal_at=$(sed -n 5p one/progress.csv | cut -d, -f1);})\"";
+  CHECK_STATUS(train("broken", config, killed), 128 + SIGKILL);
   CHECK_STATUS(shell("rlhost resume broken --quiet --threads 2"), 0);
   CHECK(test_same_bytes("one/last.safetensors", "broken/last.safetensors"));
 

@@ -10,7 +10,7 @@ outcome train(const char *folder, const char *config, const char *options);
 double return_after(const char *config, const char *options);
 
 /* The policy's bytes are the same on 1 and 3 threads, and after a stop and a resume. Its file alone
- * gives the run's score. The config must have 6000 steps or more. */
+ * gives the run's score. The config must take over four iterations. */
 void check_repeatable(const char *config);
 
 /* With one step on each batch, no probability ratio may differ from 1 by more than rounding. */
