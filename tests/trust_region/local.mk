@@ -1,6 +1,6 @@
 check_PROGRAMS += bin/test-trust-region
 TESTS += bin/test-trust-region
-bin_test_trust_region_SOURCES = tests/trust_region/step.c
+bin_test_trust_region_SOURCES = tests/trust_region/limits.c tests/trust_region/step.c
 bin_test_trust_region_CPPFLAGS = $(TEST_CPPFLAGS)
 bin_test_trust_region_LDADD = $(TEST_LIBS)
 bin_test_trust_region_LDFLAGS =
