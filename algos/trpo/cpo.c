@@ -21,7 +21,7 @@ static const rlh_param params[] = {
 
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   cpo *self = data;
-  rlh_trust_region_suggest(&self->critic, host, layout);
+  rlh_trust_region_suggest(&self->region, &self->critic, host, layout);
 }
 
 /* Brings a signal to a size that single precision holds well. It changes no step, as a cost's

@@ -15,7 +15,7 @@ static const rlh_param params[] = {
 
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   trpo *self = data;
-  rlh_trust_region_suggest(&self->critic, host, layout);
+  rlh_trust_region_suggest(&self->region, &self->critic, host, layout);
 }
 
 static void mixed_advantages(const void *data, uint32_t surrogate, const rlh_tile *tile,

@@ -53,7 +53,7 @@ typedef struct rlh_trust_region {
                    "the mean KL divergence allowed in a step, summed over the actions"),           \
       RLH_REGION_PARAM(INT, self, cg_iterations, 8, 0, 1, 100, "rounds of conjugate gradient"),    \
       RLH_REGION_PARAM(FLOAT, self, cg_damping, 1, 0, 1e-6, 1e6,                                   \
-                       "is added to the Fisher matrix's diagonal"),                                \
+                       "is added to the Fisher matrix's diagonal; 0.1 without limits"),            \
       RLH_REGION_PARAM(INT, self, fisher_samples, 512, 0, 1, 1e9,                                  \
                        "about how many samples estimate the Fisher matrix"),                       \
       RLH_REGION_PARAM(INT, self, backtracks, 10, 0, 1, 100,                                       \
@@ -62,27 +62,38 @@ typedef struct rlh_trust_region {
       RLH_REGION_PARAM(FLOAT, self, bound_penalty, 1, 0, 0, 100,                                   \
                        "pulls back a mean action that is out of bounds"),                          \
       RLH_REGION_PARAM(INT, self, critic_epochs, 2, 0, 0, 1000,                                    \
-                       "the critic's passes over each batch"),                                     \
+                       "the critic's passes over each batch; 8 without limits"),                   \
       RLH_REGION_PARAM(INT, self, minibatch, 256, 0, 1, 1e9,                                       \
-                       "samples in each step of the critic"),                                      \
+                       "samples in each step of the critic; 128 without limits"),                  \
       RLH_REGION_PARAM(SCHEDULE, self, learning_rate, 2e-3, 2e-4, 0, 1, "Adam's, for the critic")
 
-/* For `suggest`. Every step is of full size, however weak its evidence, so holding a limit closely
- * takes clean gradients: pairs cancel the env's own luck. And copies of an env move in step, so a
- * rollout shorter than an episode would take one time of day for the whole. */
-static inline void rlh_trust_region_suggest(rlh_critic *critic, const rlh_host *host,
-                                            rlh_layout *layout) {
-  enum { SAMPLES = 2048, LONGEST_WHOLE = 1024 };
+/* For `suggest`. Every step is of full size, however weak its evidence, so it needs clean
+ * gradients. Under a limit they come from pairs, which cancel the env's own luck, and from whole
+ * episodes: copies move in step, so a shorter rollout would take one time of day for the whole. */
+static inline void rlh_trust_region_suggest(rlh_trust_region *self, rlh_critic *critic,
+                                            const rlh_host *host, rlh_layout *layout) {
+  enum { LONGEST_WHOLE = 1024 };
   uint32_t length = host->spec->max_steps;
   rlh_critic_suggest(critic, host, layout);
-  if (host->constraint_count > 0 && !layout->paired) {
+  if (layout->paired) {
+    return;
+  }
+  double samples = 2048;
+  if (host->constraint_count == 0) {
+    samples = 1024;
+    layout->steps = host->spec->slow ? layout->steps : 256;
+    layout->activation = RLH_TANH;
+    self->cg_damping = 0.1;
+    self->critic_epochs = 8;
+    self->minibatch = 128;
+  } else {
+    layout->paired = 1;
     if (length > 0 && length <= LONGEST_WHOLE) {
       layout->steps = (layout->steps + length - 1) / length * length;
     }
-    if (!host->spec->slow) {
-      layout->envs = 2 * (uint32_t)fmax(2, ceil(SAMPLES / (2.0 * layout->steps)));
-    }
-    layout->paired = 1;
+  }
+  if (!host->spec->slow) {
+    layout->envs = 2 * (uint32_t)fmax(2, ceil(samples / (2 * layout->steps)));
   }
 }
 
