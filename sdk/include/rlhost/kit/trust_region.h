@@ -73,7 +73,7 @@ typedef struct rlh_trust_region {
 static inline void rlh_trust_region_suggest(rlh_trust_region *self, rlh_critic *critic,
                                             const rlh_host *host, rlh_layout *layout) {
   enum { LONGEST_WHOLE = 1024 };
-  uint32_t length = host->spec->max_steps;
+  uint32_t length = layout->episode_length;
   rlh_critic_suggest(critic, host, layout);
   if (layout->paired) {
     return;
