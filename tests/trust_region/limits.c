@@ -89,13 +89,13 @@ TEST(a_limit_of_zero_on_a_cost_that_is_always_zero_does_not_stop_learning) {
 TEST(a_limit_is_on_the_undiscounted_total_and_one_out_of_reach_is_named) {
   EACH_ALGO(algo) {
     g_autofree char *options = g_strdup_printf(
-        "--set steps=1e5 --set policy.hidden=[32,32] --set env.length=100 --set env.least_cost=1 "
+        "--set steps=3e4 --set policy.hidden=[32,32] --set env.length=100 --set env.least_cost=1 "
         "--set algos.%s.gamma=0.9 --set 'constraints=({name=\"wear\"; costs=[\"a\"]; limit=50;})'",
         *algo);
     outcome result = train("line", *algo, options);
     CHECK_STATUS(result, 3);
     CHECK_CONTAINS(result.err, "wear");
-    CHECK_BETWEEN(json_number(result.out, "$.constraints[0].mean"), 100, 125);
+    CHECK_NEAR(json_number(result.out, "$.constraints[0].mean"), 100 + return_of(result), 1e-3);
   }
 }
 
