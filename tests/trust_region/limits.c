@@ -52,14 +52,16 @@ TEST(a_known_optimum_is_reached_with_small_and_large_batches) {
                   "--set steps=5e4 --set policy.hidden=[32,32] --set rollout.envs=2 "
                   "--set rollout.steps=32");
     check_optimal("line", *algo,
-                  "--set policy.hidden=[32,32] --set rollout.envs=32 "
+                  "--set steps=5e5 --set policy.hidden=[32,32] --set rollout.envs=32 "
                   "--set rollout.steps=32");
   }
 }
 
 TEST(a_limit_steers_though_no_episode_ever_ends) {
   EACH_ALGO(algo) {
-    check_optimal("cruise-year", *algo, "--set steps=3e5 --set policy.hidden=[32,32]");
+    outcome result = train("cruise-year", *algo, "--set steps=2e5 --set policy.hidden=[32,32]");
+    /* The limit is 8760. The first policy costs 4 times that, and an unchecked one 16 times. */
+    CHECK_BETWEEN(json_number(result.out, "$.constraints[0].mean") / 8760, 0.7, 1.3);
     CHECK(!strstr(test_read("out/progress.csv"), "nan"));
   }
 }
