@@ -9,6 +9,7 @@ AC_CANONICAL_HOST
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_PROG_LN_S
 AC_SUBST([ARFLAGS], [cr])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
@@ -24,5 +25,5 @@ m4_include([envs/local.m4])
 m4_include([envs/mujoco/local.m4])
 m4_include([plugins/local.m4])
 
-AC_CONFIG_FILES([Makefile sdk/rlhost.pc])
+AC_CONFIG_FILES([Makefile core/library/librlhost.pc sdk/rlhost.pc])
 AC_OUTPUT

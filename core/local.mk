@@ -16,11 +16,13 @@ include core/config/local.mk
 include core/env/local.mk
 include core/evaluation/local.mk
 include core/learner/local.mk
+include core/library/local.mk
 include core/loader/local.mk
 include core/network/local.mk
 include core/picture/local.mk
 include core/plan/local.mk
 include core/policy/local.mk
+include core/export/local.mk
 include core/replay/local.mk
 include core/rollout/local.mk
 include core/run/local.mk

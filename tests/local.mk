@@ -12,6 +12,7 @@ tests_libsupport_a_SOURCES = tests/support/command.c tests/support/command.h tes
 include tests/bridge/local.mk
 include tests/check/local.mk
 include tests/config/local.mk
+include tests/deploy/local.mk
 include tests/engine/local.mk
 include tests/envs/local.mk
 include tests/evaluation/local.mk

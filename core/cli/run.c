@@ -1,6 +1,6 @@
 /* rlhost run, and rlhost resume. */
-#include "run/run.h"
 #include "base/pool.h"
+#include "cli/client.h"
 #include "cli/training.h"
 #include "run/signals.h"
 #include "sweep/request.h"
@@ -38,34 +38,30 @@ int rlh_training_stopped(const char *folder, const atomic_int *signal) {
   return 128 + atomic_load(signal);
 }
 
-static int train(rlh_arena *arena, rlh_run_request request, GError **error) {
+static int train(rlh_arena *arena, rlhost_training training, GError **error) {
   int64_t threads = 0;
-  request.assignments = rlh_training_assignments(arena, error);
-  if (!request.assignments || !rlh_training_threads(&threads, error)) {
+  training.settings = rlh_training_assignments(arena, error);
+  if (!training.settings || !rlh_training_threads(&threads, error)) {
     return RLH_ERROR_INPUT;
   }
-  request.threads = threads;
-  request.quiet = rlh_training.quiet;
-  request.stop = rlh_signals_watch();
-  const rlh_run_result *result = rlh_run(arena, &request, error);
-  if (!result) {
-    return RLH_ERROR_WORK;
-  }
-  if (!result->summary) {
-    return rlh_training_stopped(result->folder, request.stop);
-  }
-  (void)fputs(result->text, stdout);
-  return result->met ? 0 : RLH_EXIT_NOT_MET;
+  const atomic_int *signal = rlh_signals_watch();
+  training.threads = threads;
+  training.quiet = rlh_training.quiet;
+  training.stop = (const int *)signal;
+  g_auto(rlhost_report) report = {0};
+  rlhost_status status = rlhost_train(&training, &report);
+  return status == RLHOST_STOPPED ? rlh_training_stopped(report.folder, signal)
+                                  : rlh_conclude(status, report.text, error);
 }
 
 static int run(rlh_arena *arena, char **operands, GError **error) {
-  return train(arena, (rlh_run_request){operands[0], .out = rlh_training.out}, error);
+  return train(arena, (rlhost_training){operands[0], .out = rlh_training.out}, error);
 }
 
 static int resume(rlh_arena *arena, char **operands, GError **error) {
   return rlh_is_sweep(operands[0])
              ? rlh_resume_sweep(arena, operands[0], error)
-             : train(arena, (rlh_run_request){operands[0], .resume = TRUE}, error);
+             : train(arena, (rlhost_training){operands[0], .resume = TRUE}, error);
 }
 
 static const GOptionEntry run_options[] = {RLH_RUN_OPTIONS, {0}};

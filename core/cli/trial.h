@@ -2,7 +2,7 @@
 #ifndef RLH_CLI_TRIAL_H
 #define RLH_CLI_TRIAL_H
 
-#include "evaluation/evaluation.h"
+#include "library/match.h"
 
 typedef struct {
   char *policy;
@@ -27,11 +27,9 @@ typedef struct {
    "Sample the policy's actions, as in training", NULL}
 /* clang-format on */
 
-typedef struct {
-  const rlh_task *task;
-  const rlh_agent *agent;
-  rlh_trial trial;
-} rlh_match;
+/* Sets the fields of `evaluation` that the options stand for. */
+gboolean rlh_trial_read(rlh_arena *arena, const rlh_trial_options *given,
+                        rlhost_evaluation *evaluation, GError **error);
 
 /* From a run folder or a config file. Any notice about the agent goes to standard error. */
 gboolean rlh_match_open(rlh_arena *arena, const char *path, const rlh_trial_options *given,

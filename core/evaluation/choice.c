@@ -39,12 +39,11 @@ static int by_steps(const void *a, const void *b) {
   return longer ? longer : strcmp(first, second);
 }
 
-static const rlh_agent *open_snapshot(rlh_arena *arena, const rlh_task *task, double steps,
-                                      GError **error) {
-  const char *folder = rlh_text(arena, "%s/snapshots", task->folder);
+static const char *find_snapshot(rlh_arena *arena, const char *run, double steps, GError **error) {
+  const char *folder = rlh_text(arena, "%s/snapshots", run);
   const char *path = rlh_text(arena, "%s/%.0f" POLICY_SUFFIX, folder, steps);
   if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-    return open_policy(arena, task, path, error);
+    return path;
   }
   g_autoptr(GPtrArray) found = g_ptr_array_new();
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -57,9 +56,23 @@ static const rlh_agent *open_snapshot(rlh_arena *arena, const rlh_task *task, do
   g_ptr_array_sort(found, by_steps);
   g_ptr_array_add(found, NULL);
   g_autofree char *list = g_strjoinv(", ", (char **)found->pdata);
-  (void)rlh_bad_input(error, "%s has no snapshot at %.0f steps; %s%s", task->folder, steps,
+  (void)rlh_bad_input(error, "%s has no snapshot at %.0f steps; %s%s", run, steps,
                       *list ? "it has them at " : "it has none", list);
   return NULL;
+}
+
+gboolean rlh_run_policy(rlh_arena *arena, const char *run, const char *which, const char **path,
+                        GError **error) {
+  char *rest = NULL;
+  double steps = g_ascii_strtod(which, &rest);
+  *path = NULL;
+  if (g_str_equal(which, "best") || g_str_equal(which, "last")) {
+    *path = rlh_text(arena, "%s/%s" POLICY_SUFFIX, run, which);
+  } else if (g_ascii_isdigit(*which) && !*rest && steps == floor(steps)) {
+    *path = find_snapshot(arena, run, steps, error);
+    return *path != NULL;
+  }
+  return TRUE;
 }
 
 static const rlh_agent *open_file(rlh_arena *arena, const rlh_task *task, const char *path,
@@ -83,9 +96,12 @@ static const rlh_agent *open_file(rlh_arena *arena, const rlh_task *task, const 
 
 const rlh_agent *rlh_agent_open(rlh_arena *arena, const rlh_task *task, const char *which,
                                 GError **error) {
-  if (task->folder && (g_str_equal(which, "best") || g_str_equal(which, "last"))) {
-    return open_policy(arena, task, rlh_text(arena, "%s/%s" POLICY_SUFFIX, task->folder, which),
-                       error);
+  const char *path = NULL;
+  if (task->folder && !rlh_run_policy(arena, task->folder, which, &path, error)) {
+    return NULL;
+  }
+  if (path) {
+    return open_policy(arena, task, path, error);
   }
   if (g_str_equal(which, rlh_zero_agent.name)) {
     return &rlh_zero_agent;
@@ -98,11 +114,6 @@ const rlh_agent *rlh_agent_open(rlh_arena *arena, const rlh_task *task, const ch
     if (g_str_equal(which, (*listed)->name)) {
       return rlh_controller_agent(arena, task->env, *listed, error);
     }
-  }
-  char *rest = NULL;
-  double steps = g_ascii_strtod(which, &rest);
-  if (task->folder && g_ascii_isdigit(*which) && !*rest && steps == floor(steps)) {
-    return open_snapshot(arena, task, steps, error);
   }
   return open_file(arena, task, which, error);
 }

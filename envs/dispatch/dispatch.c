@@ -122,6 +122,22 @@ static void fill_timetable(const model *m, uint32_t day, moment *moments) {
   }
 }
 
+/* The shield is only right for the plant that it is told of, so the text carries the ratings. */
+static const char *describe_shield(const plant *p, rlh_setup *host) {
+  enum { SIZE = 1024 };
+  static const rlh_param ratings[] = {PLANT_RATINGS, {0}};
+  char *text = host->allocate(host, SIZE);
+  int used = snprintf(text, SIZE,
+                      "the dispatch shield, behind which it was trained; alone, its actions can "
+                      "break the plant's bounds. Compile shield.c, from share/rlhost/dispatch, "
+                      "beside it, as example.c there shows. The plant's ratings:");
+  for (const rlh_param *rating = ratings; rating->name; rating++) {
+    used += snprintf(text + used, SIZE - used, " %s=%.15g", rating->name,
+                     *(const double *)((const char *)p + rating->offset));
+  }
+  return text;
+}
+
 static int setup(void *self, rlh_setup *host) {
   model *m = self;
   plant_prepare(&m->plant);
@@ -135,6 +151,7 @@ static int setup(void *self, rlh_setup *host) {
     fill_timetable(m, day, m->timetables[day]);
   }
   host->spec->scenarios = m->days.count;
+  host->spec->needs = m->shield ? describe_shield(&m->plant, host) : NULL;
   return RLH_OK;
 }
 

@@ -1,0 +1,56 @@
+#include "export/export.h"
+
+#include "base/error.h"
+#include "export/blueprint.h"
+#include "loader/loader.h"
+#include "storage/file.h"
+
+#include <dlfcn.h>
+
+/* A compiler needs about 200 bytes for each, and a protobuf message holds 2 GB. */
+enum { MOST_IN_C = 20000000, MOST_IN_ONNX = 400000000 };
+
+static rlh_blueprint_writer *load_onnx(GError **error) {
+  g_autofree char *path = g_build_filename(rlh_module_folder(), "modules", "onnx.so", NULL);
+  void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  void *writer = module ? dlsym(module, "rlh_blueprint_onnx") : NULL;
+  if (!writer) {
+    (void)rlh_failure(error, "cannot load the ONNX writer: %s", dlerror());
+  }
+  return (rlh_blueprint_writer *)writer;
+}
+
+static gboolean check(const rlh_policy *policy, const char *path, const char *name,
+                      GError **error) {
+  gboolean source = g_str_has_suffix(path, ".c");
+  if (!source && !g_str_has_suffix(path, ".onnx")) {
+    return rlh_bad_input(error, "%s: an export's name must end with .c or .onnx", path);
+  }
+  if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,39}\\z", name, G_REGEX_RAW, 0)) {
+    return rlh_bad_input(error,
+                         "'%s' cannot name a policy: start with a small letter, and go on with "
+                         "those, digits and _, up to 40 in all",
+                         name);
+  }
+  size_t most = source ? MOST_IN_C : MOST_IN_ONNX;
+  return policy->network->size <= most ||
+         rlh_bad_input(error, "%s: the policy has %zu parameters, and the format's limit is %zu",
+                       path, policy->network->size, most);
+}
+
+const char *rlh_export(rlh_arena *arena, rlh_actor *actor, const char *path, const char *name,
+                       GError **error) {
+  name = name ? name : "policy";
+  if (!check(actor->policy, path, name, error)) {
+    return NULL;
+  }
+  rlh_blueprint_writer *write = g_str_has_suffix(path, ".c") ? rlh_blueprint_c : load_onnx(error);
+  if (!write) {
+    return NULL;
+  }
+  const rlh_blueprint *blueprint = rlh_blueprint_new(arena, actor);
+  g_autoptr(GBytes) bytes = write(blueprint, name);
+  return rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes), error)
+             ? blueprint->notes
+             : NULL;
+}

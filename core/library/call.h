@@ -1,0 +1,21 @@
+/* The border between a caller's program and core. */
+#ifndef RLH_LIBRARY_CALL_H
+#define RLH_LIBRARY_CALL_H
+
+#include "base/arena.h"
+
+#include <rlhost/rlhost.h>
+
+/* Keeps the message for rlhost_error. */
+rlhost_status rlh_status_of(const GError *error);
+
+/* If it sets `error`, that decides the status. The report is copied, so it may be in the arena. */
+typedef rlhost_status rlh_errand(rlh_arena *arena, const void *request, rlhost_report *report,
+                                 GError **error);
+
+/* Does an errand on a config or a run, with no other beside it, in the locale and the
+ * floating-point mode that the program has. */
+rlhost_status rlh_call(rlh_errand *errand, const void *request, const char *path, uint32_t threads,
+                       rlhost_report *report);
+
+#endif

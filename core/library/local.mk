@@ -1,0 +1,26 @@
+pkginclude_HEADERS += sdk/include/rlhost/rlhost.h
+nodist_pkgconfig_DATA += core/library/librlhost.pc
+
+# The program holds its own copy of the library, so that it starts quickly.
+LIBRARY_CODE = core/library/call.c core/library/call.h core/library/evaluate.c \
+  core/library/match.c core/library/match.h core/library/policy.c core/library/train.c
+bin_rlhost_SOURCES += $(LIBRARY_CODE) core/cli/client.h
+
+# It lies beside the folder of plugins, whatever libdir is, since that is how it finds them. It is
+# never unloaded, as threads and plugins keep pointers into it.
+libraryexecdir = $(exec_prefix)/lib
+libraryexec_PROGRAMS = lib/librlhost.so.0
+lib_librlhost_so_0_SOURCES = $(LIBRARY_CODE) core/library/shared.c
+lib_librlhost_so_0_CPPFLAGS = $(CORE_CPPFLAGS)
+lib_librlhost_so_0_LDADD = $(CORE_LIBS)
+lib_librlhost_so_0_LDFLAGS = $(AM_LDFLAGS) -Wl,-soname,librlhost.so.0 -Wl,--exclude-libs,ALL \
+  -Wl,-z,nodelete
+
+noinst_DATA = lib/librlhost.so
+CLEANFILES += lib/librlhost.so
+lib/librlhost.so: lib/librlhost.so.0
+	$(AM_V_GEN)$(LN_S) -f librlhost.so.0 $@
+install-exec-hook:
+	$(LN_S) -f librlhost.so.0 "$(DESTDIR)$(libraryexecdir)/librlhost.so"
+uninstall-hook:
+	rm -f "$(DESTDIR)$(libraryexecdir)/librlhost.so"

@@ -1,0 +1,19 @@
+/* What to play and who plays it, which evaluation and rendering share. */
+#ifndef RLH_LIBRARY_MATCH_H
+#define RLH_LIBRARY_MATCH_H
+
+#include "evaluation/evaluation.h"
+
+#include <rlhost/rlhost.h>
+
+typedef struct {
+  const rlh_task *task;
+  const rlh_agent *agent;
+  rlh_trial trial;
+} rlh_match;
+
+/* Any notice about the agent goes to standard error. */
+gboolean rlh_match_make(rlh_arena *arena, const rlhost_evaluation *given, rlh_match *match,
+                        GError **error);
+
+#endif

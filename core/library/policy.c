@@ -1,0 +1,90 @@
+#include "base/error.h"
+#include "evaluation/choice.h"
+#include "export/export.h"
+#include "library/call.h"
+#include "policy/policy_file.h"
+
+struct rlhost_policy {
+  rlh_arena *arena;
+  rlh_actor *actor;
+  rlhost_policy_info info;
+  GMutex lock; /* over the actor's scratch memory */
+};
+
+static const char *locate(rlh_arena *arena, const char *path, const char *which, GError **error) {
+  const char *file = NULL;
+  if (!path) {
+    (void)rlh_bad_input(error, "the path of a run or a policy file is missing");
+  } else if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    if (!which) {
+      return path;
+    }
+    (void)rlh_bad_input(error, "%s is not a run folder, so it has no policy '%s'", path, which);
+  } else if (rlh_run_policy(arena, path, which ? which : "best", &file, error) && !file) {
+    if (g_file_test(which, G_FILE_TEST_IS_REGULAR)) {
+      return which;
+    }
+    (void)rlh_bad_input(error, "'%s' is not best, last, a snapshot's steps or a policy file",
+                        which);
+  }
+  return file;
+}
+
+rlhost_status rlhost_policy_load(const char *path, const char *which, rlhost_policy **policy) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  g_autoptr(GError) error = NULL;
+  const char *file = locate(arena, path, which, &error);
+  const rlh_policy *loaded = file ? rlh_policy_open(arena, file, NULL, &error) : NULL;
+  *policy = NULL;
+  if (loaded) {
+    rlh_actor *actor = rlh_actor_new(arena, loaded);
+    *policy = rlh_new(arena, rlhost_policy, 1);
+    **policy =
+        (rlhost_policy){g_steal_pointer(&arena),
+                        actor,
+                        {actor->observations, loaded->actions, actor->memory_size, actor->mask_size,
+                         loaded->masked, loaded->action_repeat, loaded->needs}};
+    g_mutex_init(&(*policy)->lock);
+  }
+  return rlh_status_of(error);
+}
+
+void rlhost_policy_free(rlhost_policy *policy) {
+  if (policy) {
+    g_mutex_clear(&policy->lock);
+    rlh_arena_free(policy->arena);
+  }
+}
+
+const rlhost_policy_info *rlhost_policy_describe(const rlhost_policy *policy) {
+  return &policy->info;
+}
+
+static rlhost_status act(rlhost_policy *policy, rlh_actor_rows rows) {
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&policy->lock);
+  g_autoptr(GError) error = NULL;
+  return rlh_actor_act(policy->actor, rows, &error) ? RLHOST_OK : rlh_status_of(error);
+}
+
+rlhost_status rlhost_policy_act(rlhost_policy *policy, size_t rows, const float *observations,
+                                float *actions, float *memory, const uint8_t *masks) {
+  return act(policy, (rlh_actor_rows){rows, observations, actions, memory, masks});
+}
+
+rlhost_status rlhost_policy_sample(rlhost_policy *policy, size_t rows, const float *observations,
+                                   float *actions, float *memory, const uint8_t *masks,
+                                   uint64_t seed) {
+  return act(policy, (rlh_actor_rows){rows, observations, actions, memory, masks, &seed});
+}
+
+rlhost_status rlhost_policy_export(rlhost_policy *policy, const char *path, const char *name,
+                                   rlhost_report *report) {
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&policy->lock);
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  g_autoptr(GError) error = NULL;
+  const char *notes = rlh_export(arena, policy->actor, path, name, &error);
+  if (report) {
+    *report = (rlhost_report){.text = g_strdup(notes)};
+  }
+  return rlh_status_of(error);
+}

@@ -1,0 +1,30 @@
+#include "library/call.h"
+#include "run/run.h"
+
+static rlhost_status train(rlh_arena *arena, const void *request, rlhost_report *report,
+                           GError **error) {
+  static const char *const none[] = {NULL};
+  const rlhost_training *given = request;
+  rlh_run_request run = {.path = given->path,
+                         .assignments = given->settings ? given->settings : none,
+                         .resume = given->resume != 0,
+                         .out = given->out,
+                         .threads = given->threads,
+                         .quiet = given->quiet != 0,
+                         .stop = (atomic_int *)given->stop};
+  const rlh_run_result *result = rlh_run(arena, &run, error);
+  if (!result) {
+    return RLHOST_FAILED;
+  }
+  report->folder = (char *)result->folder;
+  if (!result->summary) {
+    return RLHOST_STOPPED;
+  }
+  report->json = rlh_adopt(arena, rlh_json_format(result->summary, TRUE), g_free);
+  report->text = (char *)result->text;
+  return result->met ? RLHOST_OK : RLHOST_NOT_MET;
+}
+
+rlhost_status rlhost_train(const rlhost_training *training, rlhost_report *report) {
+  return rlh_call(train, training, training->path, training->threads, report);
+}
