@@ -22,7 +22,7 @@ check_LIBRARIES =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs
+EXTRA_DIST =
 
 include sdk/local.mk
 include core/local.mk
@@ -30,3 +30,4 @@ include envs/local.mk
 include algos/local.mk
 include plugins/local.mk
 include tests/local.mk
+include packaging/local.mk

@@ -1,7 +1,7 @@
 check_PROGRAMS += bin/test-deploy
 TESTS += bin/test-deploy
 bin_test_deploy_SOURCES = tests/deploy/export.c tests/deploy/fixture.c tests/deploy/fixture.h \
-  tests/deploy/library.c tests/deploy/python.c
+  tests/deploy/library.c tests/deploy/packaging.c tests/deploy/python.c
 bin_test_deploy_CPPFLAGS = $(TEST_CPPFLAGS)
 bin_test_deploy_LDADD = $(TEST_LIBS) lib/librlhost.so.0
 bin_test_deploy_LDFLAGS = -Wl,-rpath,'$$ORIGIN/../lib'
