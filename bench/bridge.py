@@ -27,7 +27,7 @@ env = make_vec_env("Pendulum-v1", n_envs=4, seed=1)
 model = PPO("MlpPolicy", env, n_steps=1024, batch_size=256, n_epochs=2, learning_rate=1e-3,
             gamma=0.9, gae_lambda=0.95, policy_kwargs={"activation_fn": torch.nn.ReLU}, seed=1)
 model.learn(int(sys.argv[1]))
-print(evaluate_policy(model, env, 20)[0])
+print(evaluate_policy(model, env, 100)[0])
 """
 
 
@@ -75,10 +75,10 @@ def compare_stepping(rlhost: str, env_ids: list[str], steps: int, settings: list
 
 
 def compare_training(rlhost: str, steps: int, settings: list[str]) -> None:
-    """Whole processes, with their start-up and 20 episodes of evaluation."""
+    """Whole processes, with their start-up and 100 episodes of evaluation."""
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        ours = ["env.id=Pendulum-v1", f"steps={steps}", "evaluation.episodes=20", *settings]
+        ours = ["env.id=Pendulum-v1", f"steps={steps}", "evaluation.episodes=100", *settings]
         run(rlhost, WORK, Path(folder), ours)
         seconds = time.perf_counter() - start
         score = json.loads(Path(folder, "summary.json").read_text())["return"]["mean"]
