@@ -113,8 +113,9 @@ static gboolean check_spec(const rlh_env *plugin, const rlh_spec *spec, GError *
 
 static void tear_down(void *data) {
   rlh_simulator *env = data;
-  if (env->plugin->teardown) {
-    env->plugin->teardown(env->model);
+  const rlh_env *own = (const rlh_env *)env->module->plugin; /* a stand-in is gone by now */
+  if (own->teardown) {
+    own->teardown(env->model);
   }
 }
 
