@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 enum { SOCKET_DESCRIPTOR = 3, TICK_MICROSECONDS = 100000, LONGEST_ANSWER = 1 << 28 };
+enum { MOST_PROCESSES = 500 }; /* each takes two of the usual 1024 descriptors */
 enum { SOCKET, MEMORY, LIFELINE, DESCRIPTORS };
 
 /* How long a process has to tidy up, in milliseconds. */
@@ -124,13 +125,15 @@ static gboolean connect_ends(rlh_process *process, int *theirs) {
   return process->memory != MAP_FAILED;
 }
 
+int rlh_process_check_room(uint32_t count, rlh_error *error) {
+  return living + count <= MOST_PROCESSES
+             ? RLH_OK
+             : rlh_fail(error, "it needs over %d worker processes, the limit; use fewer envs",
+                        MOST_PROCESSES);
+}
+
 rlh_process *rlh_process_start(rlh_arena *arena, rlh_program program, rlh_process_main *run,
                                const void *context, size_t memory_size, rlh_error *error) {
-  if (living == RLH_MAX_PROCESSES) {
-    rlh_fail(error, "it needs over %d worker processes, the limit; use fewer envs",
-             RLH_MAX_PROCESSES);
-    return NULL;
-  }
   living++;
   rlh_process *process = rlh_adopt(arena, rlh_new(arena, rlh_process, 1), stop);
   *process =

@@ -6,12 +6,13 @@
 #include "base/arena.h"
 #include "worker/protocol.h"
 
-enum { RLH_MAX_PROCESSES = 500 };
-
 typedef struct rlh_process rlh_process;
 
 /* What the child does, with its end of the socket and the memory that it shares. */
 typedef void rlh_process_main(const void *context, int socket, void *memory);
+
+/* Fails if so many more processes would be too many. */
+int rlh_process_check_room(uint32_t count, rlh_error *error);
 
 /* Runs `program`, which finds the socket and the memory at descriptors 3 and 4; or, if that has no
  * arguments, `run` in a copy of this process. The process ends with the arena. */

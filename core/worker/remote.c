@@ -70,8 +70,11 @@ static int await_start(worker *self, rlh_error *error) {
 
 static int create(G_GNUC_UNUSED const void *model, rlh_copies *copies) {
   const remote_env *remote = copies->spec->host;
-  rlh_arena *arena = rlh_arena_new();
   uint32_t each = remote->options.isolate ? 1 : copies->count;
+  if (rlh_process_check_room(copies->count / each, copies->error) != RLH_OK) {
+    return RLH_FAILED;
+  }
+  rlh_arena *arena = rlh_arena_new();
   handle *handles = copies->states;
   worker *latest = NULL;
   for (uint32_t i = 0; i < copies->count; i++) {

@@ -29,7 +29,7 @@ TEST(the_mujoco_tasks_agree_with_gymnasium_step_by_step) {
     write_task_config("swimmer", "");
     check_agreement("Swimmer-v4", 1, 1e-3, mjVERSION_HEADER);
     write_task_config("walker2d", "");
-    check_agreement("Walker2d-v4", 100, 1e-3, mjVERSION_HEADER);
+    check_agreement("Walker2d-v4", 120, 1e-3, mjVERSION_HEADER);
   }
 }
 

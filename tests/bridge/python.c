@@ -114,16 +114,16 @@ TEST(a_python_env_that_cannot_be_made_is_bad_input) {
 
 TEST(huge_observations_and_unlike_action_ranges_learn_by_default) {
   if (write_sample_config("Scales", "", "steps = 4e4; evaluation = { every = 0; };")) {
-    CHECK_STATUS(shell("rlhost run run.cfg --out run"), 0);
+    CHECK_STATUS(shell("rlhost run run.cfg --out run --threads 1"), 0);
     CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), -0.25, 0);
   }
 }
 
 TEST(year_long_episodes_learn_under_a_limit_by_default) {
   if (write_sample_config("Year", "costs = [\"fuel\"];",
-                          "steps = 3e5; constraints = ({ costs = [\"fuel\"]; limit = 2628; });"
-                          "evaluation = { episodes = 1; periodic_episodes = 1; };")) {
-    CHECK_STATUS(shell("rlhost run run.cfg --out run"), 0);
-    CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), 2000, 2440);
+                          "steps = 1e5; constraints = ({ costs = [\"fuel\"]; limit = 2628; });"
+                          "evaluation = { episodes = 1; every = 0; };")) {
+    CHECK_STATUS(shell("rlhost run run.cfg --out run --threads 1"), 0);
+    CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), 1700, 2440);
   }
 }

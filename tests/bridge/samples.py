@@ -152,7 +152,7 @@ class Faulty(Plain):
 class Year(gymnasium.Env):
     """Sells for a year at an hourly price, and pays a cost of 1 for each unit.
 
-    Under a limit of 2628, selling evenly earns 1314, and selling in the dearest hours 2437.
+    Under a limit of 2628, selling evenly earns 1314, and selling in the dearest hours 2441.
     """
 
     observation_space = spaces.Box(0, 1, (2,))
