@@ -88,7 +88,8 @@ TEST(a_six_value_module_with_kwargs_runs_again_from_any_folder) {
 }
 
 TEST(a_python_env_gives_the_same_bytes_for_any_thread_count) {
-  if (write_sample_config("Plain", "", "rollout = { blocks = 2; };")) {
+  if (write_sample_config("Plain", "",
+                          "rollout = { blocks = 2; }; evaluation = { episodes = 8; };")) {
     CHECK_STATUS(shell("rlhost run run.cfg --out one --threads 1 && "
                        "rlhost run run.cfg --out two --threads 2"),
                  0);
@@ -113,7 +114,8 @@ TEST(a_python_env_that_cannot_be_made_is_bad_input) {
 }
 
 TEST(huge_observations_and_unlike_action_ranges_learn_by_default) {
-  if (write_sample_config("Scales", "", "steps = 4e4; evaluation = { every = 0; };")) {
+  if (write_sample_config("Scales", "",
+                          "steps = 3e4; evaluation = { every = 0; episodes = 20; };")) {
     CHECK_STATUS(shell("rlhost run run.cfg --out run --threads 1"), 0);
     CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), -0.25, 0);
   }
