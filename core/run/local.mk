@@ -5,4 +5,5 @@ core_libcore_a_SOURCES += core/run/checkpoint.c core/run/checkpoint.h core/run/d
 
 bin_rlhost_SOURCES += core/cli/run.c core/cli/training.h
 
+include core/ranks/local.mk
 include core/sweep/local.mk
