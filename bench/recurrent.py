@@ -3,6 +3,7 @@
 import argparse
 import time
 
+import gymnasium
 from sb3_contrib import RecurrentPPO
 from stable_baselines3.common.evaluation import evaluate_policy
 
@@ -18,4 +19,4 @@ model = RecurrentPPO(
 start = time.perf_counter()
 model.learn(options.steps)
 print("Seconds of training alone:", time.perf_counter() - start)
-print("Mean return:", evaluate_policy(model, model.get_env(), n_eval_episodes=10)[0])
+print("Mean return:", evaluate_policy(model, gymnasium.make(options.env), n_eval_episodes=10)[0])
