@@ -9,6 +9,7 @@ typedef struct {
   rlh_off_policy base;
   double tau;
   float bound_penalty;
+  float actor_noise;
   rlh_multipliers multipliers;
 
   /* The remedies, which are off at zero. */
@@ -27,10 +28,14 @@ typedef struct {
   RLH_OFF_POLICY_PARAMS(td3),                                                                      \
       RLH_FLOAT(td3, tau, 0.02, 0, 1, "how far the targets move in each update of the actor"),     \
       RLH_FLOAT(td3, bound_penalty, 0.01, 0, 100, "pulls an action back from tanh's flat ends"),   \
+      RLH_FLOAT(td3, actor_noise, 0, 0, 10,                                                        \
+                "on the action that the actor is judged by; 0.1 under constraints"),               \
       RLH_MULTIPLIER_PARAMS(td3)
 
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
-  rlh_off_policy_suggest(&((td3 *)data)->base, host, layout, RLH_HEAD_TANH);
+  td3 *self = data;
+  self->actor_noise = host->constraint_count ? 0.1f : 0;
+  rlh_off_policy_suggest(&self->base, host, layout, RLH_HEAD_TANH);
   layout->noise = (rlh_schedule){0.3, 0.1, RLH_GEOMETRIC};
 }
 
@@ -52,24 +57,31 @@ static float clip(float value, float bound) {
   return value > -bound ? value : -bound;
 }
 
+/* Runs an actor, and adds clipped noise to its draws. */
+static const float *act(const td3 *self, rlh_tile *tile, const rlh_net *actor, uint32_t when,
+                        float deviation, float most) {
+  const rlh_moves *moves = self->base.replay->act(self->base.replay, tile, actor, when);
+  for (size_t i = 0; i < (size_t)self->actions * RLH_TILE; i++) {
+    moves->draws[i] = clip(moves->draws[i] + clip(deviation * moves->noise[i], most), 1);
+  }
+  return moves->draws;
+}
+
 /* y = r + gamma min Q'(s', pi'(s') + clipped noise). */
 static void smoothed_targets(const void *context, rlh_tile *tile) {
   const td3 *self = context;
-  const rlh_replay *replay = self->base.replay;
-  const rlh_moves *next = replay->act(replay, tile, self->target_actor, RLH_NEXT);
-  for (size_t i = 0; i < (size_t)self->actions * RLH_TILE; i++) {
-    float noise = clip(self->target_noise * next->noise[i], self->target_noise_clip);
-    next->draws[i] = clip(next->draws[i] + noise, 1);
-  }
-  rlh_twins_aim(&self->critics, tile, next->draws);
+  rlh_twins_aim(
+      &self->critics, tile,
+      act(self, tile, self->target_actor, RLH_NEXT, self->target_noise, self->target_noise_clip));
 }
 
-/* The loss is -Q1(s, pi(s)). */
+/* The loss is -Q1(s, pi(s)). A critic places the edge where a cost begins only roughly, and some
+ * noise lets a multiplier push the actor clear of it. */
 static void actor_loss(const void *context, rlh_tile *tile) {
   const td3 *self = context;
-  const rlh_replay *replay = self->base.replay;
-  rlh_twins_advise(&self->critics, tile, 1, replay->act(replay, tile, self->actor, RLH_NOW)->draws);
-  replay->act_backward(replay, tile, 0, self->bound_penalty);
+  rlh_twins_advise(&self->critics, tile, 1,
+                   act(self, tile, self->actor, RLH_NOW, self->actor_noise, 1));
+  self->base.replay->act_backward(self->base.replay, tile, 0, self->bound_penalty);
 }
 
 static int iterate(void *data, const rlh_host *host) {

@@ -81,11 +81,13 @@ static rlh_net *target(const rlh_replay *replay, const rlh_net *net, const char 
 }
 
 /* A rollout may be a single step. A window of one episode's length holds each part of an episode
- * once, wherever it starts. */
+ * once, wherever it starts; but where a run has few episodes, it would lag too far. */
 static void estimate_totals(const service *self) {
   rlh_learner *learner = self->learner;
   double length = learner->batch.episode_length;
-  double window = MAX(MIN(round(length), LONGEST_WINDOW), learner->host.layout->steps);
+  double each = (double)learner->host.total_steps / learner->host.layout->envs;
+  double window = length * 30 <= each ? round(length) : each / 300;
+  window = MAX(MIN(window, LONGEST_WINDOW), learner->host.layout->steps);
   for (uint32_t i = 0; !isnan(length) && i < learner->host.constraint_count; i++) {
     *learner->total_metrics[i] = learner->totals[i] =
         length * rlh_ring_recent(self->ring, 1 + i, (uint64_t)window, learner->rollout->probing);

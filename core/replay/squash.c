@@ -12,6 +12,7 @@ rlh_squash *rlh_squash_new(rlh_arena *arena, uint32_t head, uint32_t actions) {
                          actions,
                          .noise = rlh_new(arena, float, size),
                          .offsets = rlh_new(arena, float, size),
+                         .squashed = rlh_new(arena, float, size),
                          .draws = rlh_new(arena, float, size),
                          .log_probabilities = rlh_new(arena, float, RLH_TILE),
                          .by_draw = rlh_new(arena, float, size),
@@ -30,7 +31,7 @@ RLH_VECTORISED void rlh_squash_forward(const rlh_squash *squash) {
   const float *means = squash->outputs;
   const float *noise = squash->noise;
   float *offsets = squash->offsets;
-  float *draws = squash->draws;
+  float *squashed = squash->squashed;
   float *log_probabilities = squash->log_probabilities;
   memset(log_probabilities, 0, sizeof(float) * RLH_TILE);
   for (size_t at = 0; at < size; at += RLH_TILE) {
@@ -49,9 +50,10 @@ RLH_VECTORISED void rlh_squash_forward(const rlh_squash *squash) {
     }
 #pragma omp simd
     for (size_t i = 0; i < RLH_TILE; i++) {
-      draws[at + i] = tanhf(means[at + i] + offsets[at + i]);
+      squashed[at + i] = tanhf(means[at + i] + offsets[at + i]);
     }
   }
+  memcpy(squash->draws, squashed, sizeof(float) * size);
 }
 
 RLH_VECTORISED void rlh_squash_backward(const rlh_squash *squash, float by_log_probability,
@@ -61,7 +63,7 @@ RLH_VECTORISED void rlh_squash_backward(const rlh_squash *squash, float by_log_p
   float *by_output = squash->by_output;
 #pragma omp simd
   for (size_t i = 0; i < size; i++) {
-    float draw = squash->draws[i];
+    float draw = squash->squashed[i];
     float by_sample = squash->by_draw[i] * (1 - draw * draw) + by_log_probability * 2 * draw;
     by_output[i] = by_sample + 2 * by_excess * (outputs[i] - within(outputs[i], -flat, flat));
     by_output[size + i] = by_sample * squash->offsets[i] - by_log_probability;

@@ -11,7 +11,8 @@ typedef struct {
   const float *outputs;
   float *noise;
   float *offsets; /* of the Gaussians' samples from their means */
-  float *draws;
+  float *squashed;
+  float *draws; /* a copy, which a loss may change */
   float *log_probabilities;
   float *by_draw; /* a loss's derivatives */
   float *by_output;

@@ -47,7 +47,9 @@ static study *catch_jobs(int algo, const char *env_settings, const char *algo_se
                                 rlh_text(test_arena, "%s discrete = %s;", env_settings,
                                          algo == DQN ? "true" : "false"),
                                 rlh_text(test_arena, "%s %s", algo_settings,
-                                         algo == TD3 ? "policy_delay = 1;" : ""))};
+                                         algo == TD3    ? "policy_delay = 1; actor_noise = 0;"
+                                         : algo == DDPG ? "actor_noise = 0;"
+                                                        : ""))};
   rlh_replay *replay = (rlh_replay *)self->run.replay;
   rlh_replay real = *replay;
   replay->pass = note_jobs;

@@ -82,7 +82,7 @@ TEST(a_full_ring_holds_the_latest_steps_and_no_return_runs_on_into_the_oldest) {
 TEST(a_total_is_a_whole_episode_of_the_envs_that_take_no_noise) {
   /* The actor never learns, so without noise its first action is 0.5. */
   trainee run =
-      trained("sac", "", "steps = 46; rollout = { envs = 2; }; warm_up = 0; updates = 1e-3;");
+      trained("sac", "", "steps = 346; rollout = { envs = 2; }; warm_up = 0; updates = 1e-3;");
   CHECK(run.learner->totals[0] == 0.5 * LENGTH);
 }
 
