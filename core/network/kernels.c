@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 
+typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
 typedef float eight __attribute__((vector_size(32), aligned(4), may_alias));
 #define PICK __builtin_shufflevector
 
@@ -57,29 +58,36 @@ RLH_VECTORISED void rlh_pick_rows(rlh_rows layer, const int *places, size_t coun
   }
 }
 
-#define ADD_NEIGHBOURS(a, b)                                                                       \
-  (PICK(a, b, 0, 2, 8, 10, 4, 6, 12, 14) + PICK(a, b, 1, 3, 9, 11, 5, 7, 13, 15))
+#define FOLDED(values) (*(eight *)(values) + *(eight *)((values) + 8))
 #define LOW_HALVES(a, b) PICK(a, b, 0, 1, 2, 3, 8, 9, 10, 11)
 #define HIGH_HALVES(a, b) PICK(a, b, 4, 5, 6, 7, 12, 13, 14, 15)
+#define ADD_NEIGHBOURS(a, b)                                                                       \
+  (PICK(a, b, 0, 2, 8, 10, 4, 6, 12, 14) + PICK(a, b, 1, 3, 9, 11, 5, 7, 13, 15))
 
 /* A matrix product would use one lane of each vector for a layer with one output. */
-RLH_VECTORISED void rlh_dots(rlh_rows layer, size_t count, const float *weights, const float *bias,
-                             float *out) {
-  for (size_t row = 0; row < count; row += 8) {
+RLH_VECTORISED void rlh_dots(rlh_rows layer, size_t count, const float *weights, size_t outputs,
+                             const float *bias, float *out) {
+  for (size_t row = 0; row < count; row += 4) {
     const float *values = layer.values + row * layer.stride;
-    eight sums[8] = {{0}};
-    for (size_t column = 0; column < layer.width; column += 8) {
-      for (size_t i = 0; i < 8; i++) {
-        sums[i] += *(const eight *)(values + i * layer.stride + column) *
-                   *(const eight *)(weights + column);
+    for (size_t output = 0; output < outputs; output++) {
+      float sums[4][RLH_LANES] = {{0}};
+      for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++) {
+#pragma omp simd
+          for (size_t j = 0; j < RLH_LANES; j++) {
+            sums[i][j] += values[i * layer.stride + column + j] *
+                          weights[output * layer.width + column + j];
+          }
+        }
       }
+      eight first = ADD_NEIGHBOURS(FOLDED(sums[0]), FOLDED(sums[1]));
+      eight second = ADD_NEIGHBOURS(FOLDED(sums[2]), FOLDED(sums[3]));
+      eight both = ADD_NEIGHBOURS(first, second);
+      four totals = PICK(both, both, 0, 1, 2, 3) + PICK(both, both, 4, 5, 6, 7);
+      four *to = (four *)(out + output * RLH_TILE + row);
+      *to = bias ? totals + bias[output] : totals + *to;
     }
-    for (size_t i = 0; i < 6; i++) {
-      size_t from = i < 4 ? 2 * i : 2 * (i - 4);
-      sums[i % 4] = ADD_NEIGHBOURS(sums[from], sums[from + 1]);
-    }
-    eight totals = LOW_HALVES(sums[0], sums[1]) + HIGH_HALVES(sums[0], sums[1]);
-    *(eight *)(out + row) = bias ? totals + *bias : totals + *(eight *)(out + row);
   }
 }
 

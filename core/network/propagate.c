@@ -117,10 +117,8 @@ static void through_last(const rlh_workspace *workspace, const float *parameters
                          float *to, bool accumulate) {
   const rlh_layer *layer = &workspace->network->layers[workspace->network->hidden_count];
   rlh_rows level = like(workspace->levels[workspace->network->hidden_count], from);
-  for (size_t output = 0; output < layer->outputs; output++) {
-    rlh_dots(level, workspace->rows, parameters + layer->weights + output * level.width,
-             accumulate ? NULL : parameters + layer->bias + output, to + output * RLH_TILE);
-  }
+  rlh_dots(level, workspace->rows, parameters + layer->weights, layer->outputs,
+           accumulate ? NULL : parameters + layer->bias, to);
 }
 
 float *rlh_forward(rlh_workspace *workspace, uint32_t rows) {
@@ -359,7 +357,7 @@ void rlh_backward_to_inputs(rlh_workspace *workspace, float *output_gradients, u
       memcpy(weights + output, network->parameters + rlh_network_weight(network, 0, output, input),
              sizeof(float) * rlh_panel_width(changes.width, output));
     }
-    rlh_dots(changes, workspace->rows, weights, &(float){0}, dots);
+    rlh_dots(changes, workspace->rows, weights, 1, &(float){0}, dots);
     for (int row = 0; row < workspace->rows; row++) {
       input_gradients[(input - first) * RLH_TILE + places[row]] += dots[row];
     }

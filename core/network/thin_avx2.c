@@ -1,5 +1,4 @@
 #define KERNEL rlh_thin_avx2
 #define LANES 8
-#define REGISTERS 16
 #define TARGET __attribute__((target("avx2,fma")))
 #include "network/thin_kernel.h"

@@ -1,8 +1,7 @@
 /* A thin product, written once for every instruction set. A block of C stays in registers from its
  * first term until it is finished.
  *
- * A file defines KERNEL (the function's name), LANES, REGISTERS and perhaps TARGET, and then
- * includes this.
+ * A file defines KERNEL (the function's name), LANES and perhaps TARGET, and then includes this.
  */
 #include "network/thin.h"
 
@@ -15,100 +14,119 @@
 /* Sanitizers would keep the blocks out of registers, and slow every test. */
 #define UNCHECKED TARGET __attribute__((no_sanitize("address", "undefined", "thread")))
 #define INLINE UNCHECKED static inline __attribute__((always_inline))
-#define EACH(i, count)                                                                             \
-  _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (count); i++) /* NOLINT                        \
-                                                                   */
-#define EACH_SUM EACH(j, columns) EACH(v, vectors)
-#define AT(values, offset) (*(stored *)((values) + (offset) + v * LANES))
+#define EACH(i, count) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (count); i++) /* NOLINT */
+#define AT(values) (*(stored *)((values) + v * LANES))
 
 typedef float vector __attribute__((vector_size(4 * LANES)));
 typedef vector stored __attribute__((aligned(4), may_alias));
 typedef int mask __attribute__((vector_size(4 * LANES)));
 
-enum { MOST_VECTORS = 4, MOST_COLUMNS = 4 };
+/* A block has as many sums as fit in the registers. */
+enum { MOST_VECTORS = 4, MOST_COLUMNS = LANES == 16 ? 4 : 2 };
 
-INLINE vector where_positive(vector test, vector value) {
-  return (vector)((test > 0) & (mask)value);
+/* Rows of C, as many as `vectors` hold. Each pointer is at the first of them. */
+typedef struct {
+  const float *a, *b, *outputs;
+  float *c;
+  ptrdiff_t lda, ldc, down, across;
+  int vectors, terms;
+  bool accumulate;
+  rlh_finish finish;
+  vector bias[MOST_VECTORS];
+  vector totals[MOST_VECTORS];
+} band;
+
+INLINE vector finished(rlh_finish finish, vector sum, const stored *output) {
+  switch (finish) {
+  case RLH_RECTIFIED:
+    return (vector)((sum > 0) & (mask)sum);
+  case RLH_TIMES_RELU_SLOPE:
+    return (vector)((*output > 0) & (mask)sum);
+  case RLH_TIMES_TANH_SLOPE:
+    return sum * (1 - *output * *output);
+  default:
+    return sum;
+  }
 }
 
-/* `vectors` by `columns` of C, both constants, from row `top` and column `left`. */
-INLINE void block(const rlh_shape *shape, const float *a, const float *b, float *c, ptrdiff_t top,
-                  ptrdiff_t left, int vectors, int columns) {
-  ptrdiff_t down = shape->transposed ? shape->ldb : 1;
-  ptrdiff_t across = shape->transposed ? 1 : shape->ldb;
-  ptrdiff_t ldc = shape->ldc;
+/* Does the band's next columns. */
+INLINE void block(band *at, int columns) {
   vector sums[MOST_COLUMNS][MOST_VECTORS];
-  EACH_SUM { sums[j][v] = (vector){0}; }
-  a += top;
-  b += left * across;
-  for (int terms = shape->k; terms > 0; terms--, a += shape->lda, b += down) {
-    EACH_SUM { sums[j][v] += AT(a, 0) * b[j * across]; }
+  EACH(j, columns) EACH(v, at->vectors) { sums[j][v] = at->bias[v]; }
+  if (at->accumulate) {
+    EACH(j, columns) EACH(v, at->vectors) { sums[j][v] += AT(at->c + j * at->ldc); }
   }
-
-  ptrdiff_t corner = left * ldc + top;
-  if (shape->accumulate) {
-    EACH_SUM { sums[j][v] += AT(c, corner + j * ldc); }
-  }
-  if (shape->bias) {
-    EACH_SUM { sums[j][v] += AT(shape->bias, top); }
-  }
-  if (shape->finish == RLH_RECTIFIED) {
-    EACH_SUM { sums[j][v] = where_positive(sums[j][v], sums[j][v]); }
-  } else if (shape->finish == RLH_TIMES_RELU_SLOPE) {
-    EACH_SUM { sums[j][v] = where_positive(AT(shape->outputs, corner + j * ldc), sums[j][v]); }
-  } else if (shape->finish == RLH_TIMES_TANH_SLOPE) {
-    EACH_SUM {
-      vector output = AT(shape->outputs, corner + j * ldc);
-      sums[j][v] *= 1 - output * output;
+  const float *a = at->a;
+  const float *b = at->b;
+  for (int terms = at->terms; terms > 0; terms--, a += at->lda, b += at->down) {
+    EACH(v, at->vectors) {
+      vector factor = *(volatile stored *)&AT(a); /* or it is loaded again for each column */
+      EACH(j, columns) { sums[j][v] += factor * b[j * at->across]; }
     }
   }
-  float *totals = shape->sums;
-  EACH_SUM { AT(c, corner + j * ldc) = sums[j][v]; }
-  if (totals) {
-    EACH(v, vectors) {
-      vector total = AT(totals, top);
-      EACH(j, columns) { total += sums[j][v]; }
-      AT(totals, top) = total;
+  EACH(j, columns) {
+    EACH(v, at->vectors) {
+      at->totals[v] += AT(at->c) = finished(at->finish, sums[j][v], &AT(at->outputs));
     }
+    at->b += at->across;
+    at->c += at->ldc;
+    at->outputs += at->ldc;
   }
 }
 
-/* The most columns whose sums fit in the registers, beside a column of A and an element of B. */
-#define FITTING(vectors) ((REGISTERS - 2) / (vectors)-1)
-
-/* `vectors` of the rows of C, in blocks as wide as will fit. */
-INLINE void band(const rlh_shape *shape, const float *a, const float *b, float *c, ptrdiff_t top,
-                 int vectors) {
-  const int most = FITTING(vectors) < MOST_COLUMNS ? FITTING(vectors) : MOST_COLUMNS;
-  ptrdiff_t left = 0;
-  for (; shape->n - left >= most; left += most) {
-    block(shape, a, b, c, top, left, vectors, most);
+INLINE void do_band(const rlh_shape *shape, const float *a, const float *b, float *c, ptrdiff_t top,
+                    int vectors, rlh_finish finish) {
+  band at;
+  at.a = a + top;
+  at.b = b;
+  at.outputs = (shape->outputs ? shape->outputs : c) + top;
+  at.c = c + top;
+  at.lda = shape->lda;
+  at.ldc = shape->ldc;
+  at.down = shape->transposed ? shape->ldb : 1;
+  at.across = shape->transposed ? 1 : shape->ldb;
+  at.vectors = vectors;
+  at.terms = shape->k;
+  at.finish = finish;
+  at.accumulate = shape->accumulate;
+  EACH(v, vectors) {
+    at.bias[v] = at.totals[v] = (vector){0};
+    if (shape->bias) {
+      at.bias[v] = AT(shape->bias + top);
+    }
   }
-  if (most > 3 && shape->n - left == 3) {
-    block(shape, a, b, c, top, left, vectors, 3);
-  } else if (most > 2 && shape->n - left == 2) {
-    block(shape, a, b, c, top, left, vectors, 2);
-  } else if (shape->n - left == 1) {
-    block(shape, a, b, c, top, left, vectors, 1);
+  int columns = shape->n;
+  for (; columns >= MOST_COLUMNS; columns -= MOST_COLUMNS) {
+    block(&at, MOST_COLUMNS);
+  }
+  if (columns == 1) {
+    block(&at, 1);
+  } else if (MOST_COLUMNS > 2 && columns == 2) {
+    block(&at, 2);
+  } else if (MOST_COLUMNS > 2 && columns == 3) {
+    block(&at, 3);
+  }
+  if (shape->sums) {
+    EACH(v, vectors) { AT(shape->sums + top) += at.totals[v]; }
   }
 }
 
-UNCHECKED void KERNEL(const rlh_shape *shape, const float *a, const float *b, float *c) {
-  /* With few registers, tall blocks pay only where C has too few columns to hide the latency. */
-  bool tall = REGISTERS > 16 || shape->n <= FITTING(MOST_VECTORS);
-  for (ptrdiff_t top = 0, left; (left = (shape->m - top) / LANES) > 0;) {
-    if (tall && left >= 4) {
-      band(shape, a, b, c, top, 4);
-      top += 4L * LANES;
-    } else if (LANES == 16 && left == 3) {
-      band(shape, a, b, c, top, 3);
-      top += 3L * LANES;
-    } else if (LANES < 16 || left == 2) {
-      band(shape, a, b, c, top, 2);
-      top += 2L * LANES;
-    } else {
-      band(shape, a, b, c, top, 1);
-      top += LANES;
-    }
+/* Each size and finish has a function of its own, in which they are constants. */
+#define EACH_FINISH(X, vectors) X(vectors, 0) X(vectors, 1) X(vectors, 2) X(vectors, 3)
+#define EACH_BAND(X) EACH_FINISH(X, 1) EACH_FINISH(X, 2) EACH_FINISH(X, 3) EACH_FINISH(X, 4)
+#define DEFINE_BAND(vectors, finish)                                                               \
+  UNCHECKED static void band_##vectors##finish(const rlh_shape *shape, const float *a,             \
+                                               const float *b, float *c, ptrdiff_t top) {          \
+    do_band(shape, a, b, c, top, vectors, finish);                                                 \
+  }
+#define LIST_BAND(vectors, finish) [(vectors) - 1][finish] = band_##vectors##finish,
+
+EACH_BAND(DEFINE_BAND)
+
+void KERNEL(const rlh_shape *shape, const float *a, const float *b, float *c) {
+  static __typeof__(band_10) *const bands[MOST_VECTORS][4] = {EACH_BAND(LIST_BAND)};
+  for (ptrdiff_t top = 0; top < shape->m; top += (ptrdiff_t)MOST_VECTORS * LANES) {
+    ptrdiff_t left = (shape->m - top) / LANES;
+    bands[(left < MOST_VECTORS ? left : MOST_VECTORS) - 1][shape->finish](shape, a, b, c, top);
   }
 }
