@@ -216,10 +216,13 @@ RLH_VECTORISED gboolean rlh_block_step(rlh_block *block, uint32_t first, uint32_
   if (spec->frame_stack > 1) {
     rlh_stack_frames(block, first, count, FALSE);
   }
-  rlh_copies part = part_of(block, first, count);
-  if (!all_finite(part.observations, (size_t)count * spec->observations.count) ||
-      !all_finite(part.rewards, count) ||
-      !all_finite(part.costs, (size_t)count * spec->costs.count)) {
+  const rlh_copies *all = &block->copies;
+  size_t width = spec->observations.count;
+  size_t costs = spec->costs.count;
+  if (!all_finite(all->observations + first * width, count * width) ||
+      !all_finite(all->rewards + first, count) ||
+      !all_finite(all->costs + first * costs, count * costs)) {
+    rlh_copies part = part_of(block, first, count);
     (void)(find_fault(&part, part.observations, spec->observations, "observation") ||
            find_fault(&part, part.rewards, (rlh_channels){1, &reward}, "channel") ||
            find_fault(&part, part.costs, spec->costs, "cost"));

@@ -35,20 +35,26 @@ rlh_block *rlh_block_new(rlh_arena *arena, const rlh_simulator *env, uint32_t fi
  * cannot save its state. */
 gboolean rlh_block_keep(rlh_block *block, rlh_state *state);
 
+/* Leaves only `count` copies, from number `first`. */
+static inline void rlh_copies_narrow(rlh_copies *copies, size_t state_size, size_t first,
+                                     uint32_t count) {
+  const rlh_spec *spec = copies->spec;
+  copies->count = count;
+  copies->states = (char *)copies->states + first * state_size;
+  copies->rngs += first;
+  copies->actions += first * spec->actions.count;
+  copies->observations += first * spec->observations.count;
+  copies->rewards += first;
+  copies->costs += first * spec->costs.count;
+  copies->infos += first * spec->infos.count;
+  copies->endings += first;
+}
+
 /* Some of the copies, of which each state has `state_size` bytes. */
 static inline rlh_copies rlh_copies_part(const rlh_copies *copies, size_t state_size, size_t first,
                                          uint32_t count) {
-  const rlh_spec *spec = copies->spec;
   rlh_copies part = *copies;
-  part.count = count;
-  part.states = (char *)part.states + first * state_size;
-  part.rngs += first;
-  part.actions += first * spec->actions.count;
-  part.observations += first * spec->observations.count;
-  part.rewards += first;
-  part.costs += first * spec->costs.count;
-  part.infos += first * spec->infos.count;
-  part.endings += first;
+  rlh_copies_narrow(&part, state_size, first, count);
   return part;
 }
 

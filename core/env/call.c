@@ -23,8 +23,8 @@ static uint32_t copy_at_fault(const call *at) {
 
 gboolean rlh_call_env(rlh_block *block, uint32_t first, uint32_t count, gboolean stepping) {
   const rlh_env *plugin = block->env->plugin;
-  call now = {block, first, stepping,
-              rlh_copies_part(&block->own, plugin->state_size, first, count)};
+  call now = {block, first, stepping, block->own};
+  rlh_copies_narrow(&now.part, plugin->state_size, first, count);
   now.part.failed = 0;
   current = &now;
   int status = (stepping ? plugin->step : plugin->reset)(block->env->model, &now.part);

@@ -65,19 +65,19 @@ RLH_VECTORISED void rlh_pick_rows(rlh_rows layer, const int *places, size_t coun
   (PICK(a, b, 0, 2, 8, 10, 4, 6, 12, 14) + PICK(a, b, 1, 3, 9, 11, 5, 7, 13, 15))
 
 /* A matrix product would use one lane of each vector for a layer with one output. */
-RLH_VECTORISED void rlh_dots(rlh_rows layer, size_t count, const float *weights, size_t outputs,
-                             const float *bias, float *out) {
-  for (size_t row = 0; row < count; row += 4) {
-    const float *values = layer.values + row * layer.stride;
+RLH_VECTORISED void rlh_dots(const float *values, const rlh_rows *like, size_t count,
+                             const float *weights, size_t outputs, const float *bias, float *out) {
+  size_t width = like->width;
+  size_t stride = like->stride;
+  for (size_t row = 0; row < count; row += 4, values += 4 * stride) {
     for (size_t output = 0; output < outputs; output++) {
       float sums[4][RLH_LANES] = {{0}};
-      for (size_t column = 0; column < layer.width; column += RLH_LANES) {
+      for (size_t column = 0; column < width; column += RLH_LANES) {
 #pragma GCC unroll 4
         for (size_t i = 0; i < 4; i++) {
 #pragma omp simd
           for (size_t j = 0; j < RLH_LANES; j++) {
-            sums[i][j] += values[i * layer.stride + column + j] *
-                          weights[output * layer.width + column + j];
+            sums[i][j] += values[i * stride + column + j] * weights[output * width + column + j];
           }
         }
       }

@@ -25,10 +25,11 @@ void rlh_tanh(rlh_rows layer, size_t count);
 void rlh_pair_rows(rlh_rows layer, size_t count, float *to);
 void rlh_pair_columns(rlh_rows layer, size_t count, float *to);
 
-/* out[output][RLH_TILE] is each row's dot product with weights[output][layer.width], plus the bias
- * or, if that is NULL, what `out` holds. It may read and write up to three rows past `count`. */
-void rlh_dots(rlh_rows layer, size_t count, const float *weights, size_t outputs, const float *bias,
-              float *out);
+/* out[output][RLH_TILE] is the dot product of each row of `values` with
+ * weights[output][like->width], plus the bias or, if that is NULL, what `out` holds. It may read
+ * and write up to three rows past `count`. */
+void rlh_dots(const float *values, const rlh_rows *like, size_t count, const float *weights,
+              size_t outputs, const float *bias, float *out);
 
 /* Moves row places[i], which is no earlier, to row i. */
 void rlh_pick_rows(rlh_rows layer, const int *places, size_t count);

@@ -116,8 +116,8 @@ static inline void through_hidden(const rlh_workspace *workspace, uint32_t i,
 static void through_last(const rlh_workspace *workspace, const float *parameters, float *from,
                          float *to, bool accumulate) {
   const rlh_layer *layer = &workspace->network->layers[workspace->network->hidden_count];
-  rlh_rows level = like(workspace->levels[workspace->network->hidden_count], from);
-  rlh_dots(level, workspace->rows, parameters + layer->weights, layer->outputs,
+  rlh_dots(from, &workspace->levels[workspace->network->hidden_count], workspace->rows,
+           parameters + layer->weights, layer->outputs,
            accumulate ? NULL : parameters + layer->bias, to);
 }
 
@@ -357,7 +357,7 @@ void rlh_backward_to_inputs(rlh_workspace *workspace, float *output_gradients, u
       memcpy(weights + output, network->parameters + rlh_network_weight(network, 0, output, input),
              sizeof(float) * rlh_panel_width(changes.width, output));
     }
-    rlh_dots(changes, workspace->rows, weights, 1, &(float){0}, dots);
+    rlh_dots(changes.values, &changes, workspace->rows, weights, 1, &(float){0}, dots);
     for (int row = 0; row < workspace->rows; row++) {
       input_gradients[(input - first) * RLH_TILE + places[row]] += dots[row];
     }

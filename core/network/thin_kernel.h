@@ -14,7 +14,8 @@
 /* Sanitizers would keep the blocks out of registers, and slow every test. */
 #define UNCHECKED TARGET __attribute__((no_sanitize("address", "undefined", "thread")))
 #define INLINE UNCHECKED static inline __attribute__((always_inline))
-#define EACH(i, count) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (count); i++) /* NOLINT */
+#define EACH(i, count) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (count); i++) /* NOLINT   \
+                                                                                        */
 #define AT(values) (*(stored *)((values) + v * LANES))
 
 typedef float vector __attribute__((vector_size(4 * LANES)));
@@ -119,7 +120,7 @@ INLINE void do_band(const rlh_shape *shape, const float *a, const float *b, floa
                                                const float *b, float *c, ptrdiff_t top) {          \
     do_band(shape, a, b, c, top, vectors, finish);                                                 \
   }
-#define LIST_BAND(vectors, finish) [(vectors) - 1][finish] = band_##vectors##finish,
+#define LIST_BAND(vectors, finish) [(vectors)-1][finish] = band_##vectors##finish,
 
 EACH_BAND(DEFINE_BAND)
 

@@ -200,8 +200,11 @@ const float *rlh_policy_act(const rlh_policy *policy, rlh_workspace *workspace, 
   acting.noise = policy->head == RLH_HEAD_GREEDY ? NULL : acting.noise;
   size_t output = 0;
   for (uint32_t a = 0; a < policy->actions.count; a++) {
-    (policy->actions.items[a].choices ? choose : set_point)(policy, a, outputs, output, acting,
-                                                            rows);
+    if (policy->actions.items[a].choices) {
+      choose(policy, a, outputs, output, acting, rows);
+    } else {
+      set_point(policy, a, outputs, output, acting, rows);
+    }
     output += rlh_action_outputs(&policy->actions.items[a]);
   }
   return outputs;

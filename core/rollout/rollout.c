@@ -149,13 +149,14 @@ static void act(const rlh_rollout *rollout, rlh_lane *lane, uint64_t time, size_
               ? rollout->silence
               : lane->noise + ((first + row) * RLH_NOISE_STEPS + time % RLH_NOISE_STEPS) * outputs;
     }
-    rlh_acting acting = {lane->block->copies.observations + first * policy->observations.count,
-                         noise,
-                         lane->block->actions + first * policy->actions.count,
-                         rollout->draws + (sample + first) * policy->actions.count,
-                         rlh_trail_now(rollout->trail, lane->block->first + first),
-                         rlh_block_mask(lane->block, first)};
-    const float *computed = rlh_policy_act(policy, lane->workspace, acting, rows);
+    const float *computed = rlh_policy_act(
+        policy, lane->workspace,
+        (rlh_acting){lane->block->copies.observations + first * policy->observations.count, noise,
+                     lane->block->actions + first * policy->actions.count,
+                     rollout->draws + (sample + first) * policy->actions.count,
+                     rlh_trail_now(rollout->trail, lane->block->first + first),
+                     rlh_block_mask(lane->block, first)},
+        rows);
     for (size_t output = 0; output < outputs; output++) {
       for (size_t row = 0; row < rows; row++) {
         rollout->outputs[(sample + first + row) * outputs + output] =
