@@ -160,6 +160,34 @@ RLH_VECTORISED static void look_back(const rlh_estimator *estimator, const rlh_l
   }
 }
 
+/* How far an observation is from those seen so far. */
+static float novelty(const rlh_policy *policy, const float *observations, size_t sample) {
+  float squares = 0;
+  for (size_t i = 0; i < policy->observations.count; i++) {
+    float input = (observations[sample * policy->observations.count + i] - policy->shift[i]) *
+                  policy->scale[i];
+    squares += input * input;
+  }
+  return sqrtf(squares);
+}
+
+/* Stands in for the advantage of a reward that has shown nothing yet: the gain in novelty over the
+ * next steps, on a scale that any real reward will dwarf. */
+static void explore(const rlh_estimator *estimator, const rlh_lane *lane, float *advantages) {
+  const float scale = 1e-10f;
+  const float fading = 0.9f;
+  const rlh_rollout *rollout = estimator->rollout;
+  size_t end = lane->first_sample + lane->samples;
+  for (size_t sample = end; sample-- > lane->first_sample;) {
+    size_t next = sample + lane->envs;
+    if (rollout->endings[sample] == RLH_CONTINUE && next < end) {
+      advantages[sample] = scale * (novelty(rollout->policy, rollout->observations, next) -
+                                    novelty(rollout->policy, rollout->observations, sample)) +
+                           fading * advantages[next];
+    }
+  }
+}
+
 /* A partner's advantage is a baseline that knows the scenario's future. With mirrored noise the
  * difference counts each action's effect twice, so it is halved. */
 static void compare_partners(const rlh_rollout *rollout, const rlh_lane *lane, float *advantages) {
@@ -184,6 +212,9 @@ static void estimate_lane(void *context, uint32_t piece, uint32_t thread) {
       memset(advantages + lane->first_sample, 0, sizeof(float) * lane->samples);
     } else {
       look_back(estimator, lane, s, advantages, returns);
+    }
+    if (estimator->flat[s] && s == 0) {
+      explore(estimator, lane, advantages);
     }
     if (rollout->layout->paired) {
       compare_partners(rollout, lane, advantages);

@@ -3,7 +3,7 @@
 #ifndef RLHOST_KIT_CRITIC_H
 #define RLHOST_KIT_CRITIC_H
 
-#include <rlhost/algo.h>
+#include <rlhost/kit/discount.h>
 
 enum { RLH_MAX_SIGNALS = 257 };
 
@@ -56,15 +56,10 @@ static inline void rlh_critic_suggest(rlh_critic *self, const rlh_host *host, rl
 }
 
 static inline int rlh_critic_create(rlh_critic *self, const rlh_host *host) {
-  if (self->gamma == 1 && host->spec->max_steps && !host->spec->fixed_length) {
-    return rlh_fail(host->error,
-                    "with gamma = 1, the value after the env's time limit has no bound; use a "
-                    "gamma below 1, or end episodes by terminating them");
-  }
   self->compares = rlh_critic_compares(host);
   self->net = host->critic(host, "critic");
   self->loss = host->metric(host, "value_loss", "");
-  return RLH_OK;
+  return rlh_discount_check(host, self->gamma);
 }
 
 static inline const rlh_estimates *rlh_critic_estimate(rlh_critic *self, const rlh_host *host) {
