@@ -101,7 +101,7 @@ def omnisafe_rate(args: argparse.Namespace, folder: Path) -> float:
     sys.path.insert(0, str(Path(file).parent))
     env_class = getattr(importlib.import_module(Path(file).stem), name)
     register_env(lambda: env_class(str(args.data)))
-    steps = 2 * BATCH
+    steps = BATCH
     settings = {
         "train_cfgs": {"total_steps": steps, "torch_threads": args.threads},
         "algo_cfgs": {"steps_per_epoch": BATCH, "cost_limit": LIMIT},

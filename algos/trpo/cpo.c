@@ -14,7 +14,7 @@ typedef struct {
 } cpo;
 
 static const rlh_param params[] = {
-    RLH_FLOAT(cpo, margin, 0.015, 0, 1, "aim this share under each limit"),
+    RLH_FLOAT(cpo, margin, 0.02, 0, 1, "aim this share under each limit"),
     RLH_TRUST_REGION_PARAMS(cpo),
     RLH_CRITIC_PARAMS(cpo),
     {0}};
