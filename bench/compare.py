@@ -13,11 +13,10 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-import tomllib
 
 BENCH = Path(__file__).resolve().parent
 WORKS = BENCH / "works"
@@ -32,7 +31,9 @@ class Side:
     score_pattern: str | None = None  # None for rlhost, whose score is in summary.json
     threads: int | None = None
     share: float = 1  # of the work that the command does, for a peer too slow to do it all
+    learned: float | None = None  # the least return, if it is not that of the work
     seconds: list[float] = field(default_factory=list)
+    training: list[float] = field(default_factory=list)  # without imports or compiling
     scores: list[float] = field(default_factory=list)
 
     def run(self, seed: int, cores: list[int]) -> None:
@@ -48,6 +49,7 @@ class Side:
             self.seconds.append((time.perf_counter() - start) / self.share)
             if done.returncode not in (0, 3):
                 sys.exit(f"{self.name} failed:\n{done.stderr}")
+            self.training += map(float, re.findall(r"training alone: (\S+)", done.stdout))
             if self.score_pattern is None:
                 summary = json.loads(Path(out, "summary.json").read_text())
                 self.scores.append(summary["return"]["mean"])
@@ -69,6 +71,7 @@ def sides_of(work: dict[str, Any], rlhost: str, given: dict[str, str], cores: in
                     peer["score"],
                     threads,
                     peer.get("share", 1),
+                    peer.get("learned"),
                 )
                 for threads in sorted({1, cores})
             ]
@@ -80,13 +83,16 @@ def report(work: dict[str, Any], sides: list[Side]) -> bool:
     learned = True
     for side in sides:
         seconds, score = statistics.median(side.seconds), statistics.median(side.scores)
-        failed = side.share == 1 and score < work["learned"]
+        failed = side.share == 1 and score < (side.learned or work["learned"])
         learned &= not failed
         note = "  DID NOT LEARN" if failed else f"  from {side.share:.0%} of it" * (side.share < 1)
         print(
             f"  {side.name:32} {seconds:8.3f} s ({min(side.seconds):.3f} to "
             f"{max(side.seconds):.3f})  {seconds / ours:6.2f}x  return {score:.1f}{note}"
         )
+        if side.training:
+            seconds = statistics.median(side.training) / side.share
+            print(f"    {'its training alone':30} {seconds:8.3f} s {seconds / ours:24.2f}x")
     return learned
 
 
@@ -98,6 +104,7 @@ def main() -> int:
     parser.add_argument("--peer", action="append", default=[], metavar="PROGRAM=PATH")
     parser.add_argument("--cores", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--peer-runs", type=int, help="fewer, for slow peers")
     options = parser.parse_args()
     given = dict(text.split("=", 1) for text in options.peer)
     allowed = sorted(os.sched_getaffinity(0))
@@ -107,7 +114,7 @@ def main() -> int:
         for cores in options.cores:
             sides = sides_of(work, options.rlhost, given, cores)
             for run in range(options.runs):
-                for side in sides:
+                for side in sides if run < (options.peer_runs or options.runs) else sides[:1]:
                     side.run(work.get("first_seed", 1) + run, allowed[:cores])
             print(f"{work['title']}, on {cores} core{'s' * (cores > 1)}:")
             learned &= report(work, sides)

@@ -88,26 +88,37 @@ float *rlh_observations_new(rlh_arena *arena, size_t rows, rlh_channels observat
   return rlh_new(arena, float, rows *observations.count + RLH_LANES);
 }
 
+/* Lanes past the row's end hold other finite values, which a scale of zero removes. */
+static inline void normalise(const float *from, const float *shift, const float *scale, float clip,
+                             float *to) {
+#pragma omp simd
+  for (size_t i = 0; i < RLH_LANES; i++) {
+    float value = (from[i] - shift[i]) * scale[i];
+    value = value < clip ? value : clip;
+    to[i] = value > -clip ? value : -clip;
+  }
+}
+
 RLH_VECTORISED void rlh_policy_load(const rlh_policy *policy, rlh_workspace *workspace,
                                     const float *observations, const uint32_t *samples,
                                     uint32_t rows) {
   size_t stride = 0;
   float *inputs = rlh_workspace_input(workspace, &stride);
   size_t count = policy->observations.count;
+  const float *shift = policy->shift;
+  const float *scale = policy->scale;
   float clip = policy->clip;
-  for (size_t column = 0; column < count; column += RLH_LANES) {
-    const float *shift = policy->shift + column;
-    const float *scale = policy->scale + column;
-    for (size_t row = 0; row < rows; row++) {
-      const float *from = observations + (samples ? samples[row] : row) * count + column;
-      float *to = inputs + row * stride + column;
-      /* Lanes past the row's end hold other finite values, which a scale of zero removes. */
-#pragma omp simd
-      for (size_t i = 0; i < RLH_LANES; i++) {
-        float value = (from[i] - shift[i]) * scale[i];
-        value = value < clip ? value : clip;
-        to[i] = value > -clip ? value : -clip;
-      }
+  for (size_t row = 0; row < rows; row++) {
+    normalise(observations + (samples ? samples[row] : row) * count, shift, scale, clip,
+              inputs + row * stride);
+  }
+  /* The rest of each row, while a later one is fetched. */
+  for (size_t row = 0; count > RLH_LANES && row < rows; row++) {
+    const float *from = observations + (samples ? samples[row] : row) * count;
+    const float *soon = samples ? observations + samples[MIN(row + 4, rows - 1)] * count : from;
+    for (size_t at = RLH_LANES; at < count; at += RLH_LANES) {
+      __builtin_prefetch(soon + at);
+      normalise(from + at, shift + at, scale + at, clip, inputs + row * stride + at);
     }
   }
 }

@@ -1,0 +1,32 @@
+"""Trains Stable-Baselines3's PPO or A2C. SETTINGS is JSON, for those that are not its defaults."""
+
+import argparse
+import json
+import time
+
+import stable_baselines3
+import torch
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.evaluation import evaluate_policy
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("algorithm")
+parser.add_argument("env")
+parser.add_argument("steps", type=int)
+parser.add_argument("seed", type=int)
+parser.add_argument("--envs", type=int, default=1)
+parser.add_argument("--activation", default="Tanh")
+parser.add_argument("--settings", type=json.loads, default={})
+options = parser.parse_args()
+model = getattr(stable_baselines3, options.algorithm)(
+    "MlpPolicy",
+    make_vec_env(options.env, options.envs),
+    policy_kwargs={"net_arch": [64, 64], "activation_fn": getattr(torch.nn, options.activation)},
+    seed=options.seed,
+    device="cpu",
+    **options.settings,
+)
+start = time.perf_counter()
+model.learn(options.steps)
+print("Seconds of training alone:", time.perf_counter() - start)
+print("Mean return:", evaluate_policy(model, model.get_env(), n_eval_episodes=10)[0])
