@@ -11,7 +11,7 @@ typedef struct {
   rlh_off_policy base;
   double tau;
   double temperature;
-  double target_entropy;
+  rlh_schedule target_entropy;
   rlh_multipliers multipliers;
 
   rlh_net *actor;
@@ -25,12 +25,17 @@ static const rlh_param params[] = {
     RLH_OFF_POLICY_PARAMS(sac),
     RLH_FLOAT(sac, tau, 0.02, 0, 1, "how far the target critics move in each update"),
     RLH_FLOAT(sac, temperature, 0.1, 0, 1e3, "the first weight of entropy, in typical rewards"),
-    RLH_FLOAT(sac, target_entropy, -1, -20, 0.69, "for each action; the temperature follows it"),
+    RLH_SCHEDULE(sac, target_entropy, RLH_LINEAR, -1, -1, -20, 0.69,
+                 "for each action, kept by the temperature; it falls to -4 under constraints"),
     RLH_MULTIPLIER_PARAMS(sac),
     {0}};
 
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
-  rlh_off_policy_suggest(&((sac *)data)->base, host, layout, RLH_HEAD_TANH_GAUSSIAN);
+  sac *self = data;
+  if (host->constraint_count) {
+    self->target_entropy.to = -4; /* a limit may leave an action less room than the noise needs */
+  }
+  rlh_off_policy_suggest(&self->base, host, layout, RLH_HEAD_TANH_GAUSSIAN);
 }
 
 static int create(void *data, const rlh_host *host) {
@@ -77,7 +82,8 @@ static void actor_loss(const void *context, rlh_tile *tile) {
 /* Adam without momentum on log alpha, whose gradient is the entropy less its target. */
 static void adjust_temperature(sac *self, const rlh_host *host) {
   temperature *alpha = self->alpha;
-  double gradient = *self->entropy - self->target_entropy * host->spec->actions.count;
+  double target = rlh_schedule_at(self->target_entropy, host->progress);
+  double gradient = *self->entropy - target * host->spec->actions.count;
   double recency = fmax(1e-3, 1 / (double)self->base.done->updates);
   alpha->squares += recency * (gradient * gradient - alpha->squares);
   alpha->value *= exp(-self->base.actor_rate * gradient / (sqrt(alpha->squares) + 1e-8));
