@@ -80,12 +80,14 @@ TEST(a_dynamic_policy_gives_the_same_bytes_on_any_threads_and_after_a_resume) {
   check_repeatable(ragged);
 }
 
-/* Standing still scores -66. */
+/* Standing still scores -66, and going straight makes about three contacts. */
 TEST(a_dynamic_policy_reaches_the_target_past_the_obstacle) {
-  CHECK_STATUS(shell("rlhost run " EXAMPLES "/reach.cfg --quiet --threads 1 --out run "
-                     "--set steps=2e5 --set default_hooks=false --set evaluation.episodes=100"),
-               0);
-  CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), -22, 0);
+  shell("rlhost run " EXAMPLES "/reach.cfg --quiet --threads 1 --out run --set steps=2e5 "
+        "--set default_hooks=false --set evaluation.every=0 --set evaluation.episodes=100");
+  const char *summary = test_read("run/summary.json");
+  REQUIRE(summary);
+  CHECK_BETWEEN(json_number(summary, "$.return.mean"), -22, 0);
+  CHECK_BETWEEN(json_number(summary, "$.costs.contact.mean"), 0, 1);
 }
 
 TEST(a_dynamic_policy_is_refused_for_choices_and_for_a_replay) {
