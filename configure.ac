@@ -21,6 +21,7 @@ AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is required])])
 
 m4_include([core/network/local.m4])
 m4_include([core/picture/local.m4])
+m4_include([core/ranks/local.m4])
 m4_include([envs/local.m4])
 m4_include([envs/mujoco/local.m4])
 m4_include([plugins/local.m4])

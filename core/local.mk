@@ -22,6 +22,7 @@ include core/network/local.mk
 include core/picture/local.mk
 include core/plan/local.mk
 include core/policy/local.mk
+include core/ranks/local.mk
 include core/export/local.mk
 include core/replay/local.mk
 include core/rollout/local.mk

@@ -2,6 +2,7 @@
 #include "base/pool.h"
 #include "cli/client.h"
 #include "cli/training.h"
+#include "ranks/ranks.h"
 #include "run/signals.h"
 #include "sweep/request.h"
 
@@ -64,10 +65,19 @@ static int resume(rlh_arena *arena, char **operands, GError **error) {
              : train(arena, (rlhost_training){operands[0], .resume = TRUE}, error);
 }
 
+static int run_on_ranks(rlh_arena *arena, char **operands, GError **error) {
+  return rlh_ranks_run(run, arena, operands, error);
+}
+
+static int resume_on_ranks(rlh_arena *arena, char **operands, GError **error) {
+  return rlh_ranks_run(resume, arena, operands, error);
+}
+
 static const GOptionEntry run_options[] = {RLH_RUN_OPTIONS, {0}};
 static const GOptionEntry resume_options[] = {RLH_RESUME_OPTIONS, {0}};
 
-const rlh_command rlh_run_command = {"run",       "CONFIG", "Train a policy, and judge it", 1, 1,
-                                     run_options, run};
+const rlh_command rlh_run_command = {"run",       "CONFIG",    "Train a policy, and judge it", 1, 1,
+                                     run_options, run_on_ranks};
 const rlh_command rlh_resume_command = {
-    "resume", "RUN|SWEEP", "Carry on from the last checkpoint", 1, 1, resume_options, resume};
+    "resume",       "RUN|SWEEP",    "Carry on from the last checkpoint", 1, 1,
+    resume_options, resume_on_ranks};

@@ -1,7 +1,7 @@
 /* rlhost sweep. */
 #include "sweep/sweep.h"
-#include "base/pool.h"
 #include "cli/training.h"
+#include "ranks/ranks.h"
 #include "run/signals.h"
 
 #include <errno.h>
@@ -22,7 +22,7 @@ static const GOptionEntry options[] = {
     {0}};
 
 static int carry_out(rlh_arena *arena, rlh_sweep_request request, const char *out, GError **error) {
-  int64_t processors = rlh_usable_processors();
+  int64_t processors = rlh_ranks_processors();
   /* The path itself, so that a run has the program's name and finds the plugins beside it. */
   g_autofree char *program = g_file_read_link("/proc/self/exe", error);
   if (!program || !rlh_training_threads(&processors, error)) {
@@ -69,5 +69,10 @@ static int sweep(rlh_arena *arena, char **operands, GError **error) {
   return carry_out(arena, request, rlh_training.out, error);
 }
 
+static int sweep_on_ranks(rlh_arena *arena, char **operands, GError **error) {
+  return rlh_ranks_run(sweep, arena, operands, error);
+}
+
 const rlh_command rlh_sweep_command = {
-    "sweep", "CONFIG", "Train over many settings and seeds, and rank them", 1, 1, options, sweep};
+    "sweep", "CONFIG",      "Train over many settings and seeds, and rank them", 1, 1,
+    options, sweep_on_ranks};

@@ -1,6 +1,7 @@
 #include "evaluation/evaluation.h"
 
 #include "evaluation/tally.h"
+#include "ranks/ranks.h"
 
 #include <stdatomic.h>
 
@@ -29,6 +30,8 @@ typedef struct {
   rlh_trace *trace;
   uint32_t first; /* episode */
   uint32_t count;
+  uint32_t own_first; /* among those, this rank's */
+  uint32_t own_end;
   atomic_uint next_wave;
   atomic_bool stopping;
   wave_outcome *waves;
@@ -86,8 +89,8 @@ static gboolean play(const round_of_play *round, rlh_player *player, uint32_t fi
 }
 
 static gboolean play_wave(const round_of_play *round, rlh_player *player, uint32_t wave) {
-  uint32_t first = wave * player->width;
-  uint32_t end = MIN(first + player->width, round->count);
+  uint32_t first = MAX(wave * player->width, round->own_first);
+  uint32_t end = MIN((wave + 1) * player->width, round->own_end);
   for (uint32_t together = round->trace ? 1 : end - first; first < end; first += together) {
     if (!play(round, player, first, together, &round->waves[wave])) {
       return FALSE;
@@ -102,13 +105,41 @@ static void play_waves(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thr
   rlh_player *player = round->evaluator->players[piece];
   while (!atomic_load(&round->stopping)) {
     uint32_t wave = atomic_fetch_add(&round->next_wave, 1);
-    if (wave * player->width >= round->count) {
+    if (wave * player->width >= round->own_end) {
       return;
     }
     if (!play_wave(round, player, wave)) {
       atomic_store(&round->stopping, TRUE);
     }
   }
+}
+
+/* Gives every rank all the round's episodes, and their waves' outcomes. */
+static gboolean share_round(round_of_play *round, GError **error) {
+  const rlh_spec *spec = &round->evaluator->task->env->spec;
+  uint32_t width = rlh_wave_width(spec);
+  GError *failure = NULL;
+  for (uint32_t first = 0; first < round->count; first += width) {
+    if (round->waves[first / width].error) {
+      g_propagate_error(failure ? NULL : &failure, round->waves[first / width].error);
+    }
+  }
+  if (failure) {
+    g_propagate_prefixed_error(error, failure, "in evaluation: ");
+    return FALSE;
+  }
+  rlh_ranks_share(round->episodes, sizeof(rlh_episode), round->count);
+  rlh_ranks_share(round->totals, sizeof(double) * rlh_totals_count(spec), round->count);
+  for (uint32_t i = 0; i < round->count; i++) {
+    rlh_episode *episode = &round->episodes[i];
+    episode->costs = round->totals + i * rlh_totals_count(spec) + 1;
+    episode->infos = episode->costs + spec->costs.count;
+    if (episode->length > 0 && episode->length == rlh_cut_off(spec)) {
+      round->waves[i / width].cut_off = TRUE;
+      atomic_store(&round->stopping, TRUE);
+    }
+  }
+  return TRUE;
 }
 
 static gboolean is_within(const rlh_constraint *constraint, const rlh_spec *spec, double total,
@@ -215,9 +246,12 @@ const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
                     .returns = keeping.returns};
   for (; round.first < trial.episodes && !atomic_load(&round.stopping); round.first += ROUND) {
     round.count = MIN(ROUND, trial.episodes - round.first);
-    atomic_store(&round.next_wave, 0);
+    round.own_first = rlh_ranks_first(rlh_ranks_own(), round.count);
+    round.own_end = rlh_ranks_first(rlh_ranks_own() + 1, round.count);
+    atomic_store(&round.next_wave, round.own_first / width);
     rlh_pool_run(evaluator->pool, players, play_waves, &round);
-    if (!score_round(&card, &round, error)) {
+    if ((rlh_ranks_count() > 1 && !share_round(&round, error)) ||
+        !score_round(&card, &round, error)) {
       return NULL;
     }
   }

@@ -1,5 +1,6 @@
 /* Plays episodes in envs of its own, and judges them. Episode i depends only on the seed and on i,
- * so the result is the same for any number of threads. */
+ * so the result is the same for any number of threads. Ranks evaluate together, and deal out the
+ * episodes. */
 #ifndef RLH_EVALUATION_EVALUATION_H
 #define RLH_EVALUATION_EVALUATION_H
 

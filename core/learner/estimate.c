@@ -15,6 +15,7 @@ struct rlh_estimator {
   float *advantages;
   float *returns;
   rlh_moments *moments; /* [block][signal], of the advantages and of the returns */
+  rlh_moments *totals;  /* the same over all the blocks */
 
   gboolean *flat; /* of each signal: it has shown nothing to learn from */
 
@@ -35,6 +36,7 @@ rlh_estimator *rlh_estimator_new(rlh_arena *arena, const rlh_rollout *rollout,
       .advantages = rlh_new(arena, float, count * rollout->capacity),
       .returns = rlh_new(arena, float, count * rollout->capacity),
       .moments = rlh_new(arena, rlh_moments, 2 * count * rollout->layout->blocks),
+      .totals = rlh_new(arena, rlh_moments, 2 * count),
   };
   estimator->estimates = (rlh_estimates){count, estimator->signals};
   for (size_t s = 0; s < count; s++) {
@@ -219,8 +221,8 @@ static void estimate_lane(void *context, uint32_t piece, uint32_t thread) {
     if (rollout->layout->paired) {
       compare_partners(rollout, lane, advantages);
     }
-    rlh_moments *moments =
-        estimator->moments + 2 * ((size_t)piece * estimator->estimates.count + s);
+    size_t block = rollout->first_block + piece;
+    rlh_moments *moments = estimator->moments + 2 * (block * estimator->estimates.count + s);
     moments[0] = rlh_moments_of(advantages + lane->first_sample, lane->samples, 1);
     moments[1] = rlh_moments_of(returns + lane->first_sample, lane->samples, 1);
   }
@@ -254,18 +256,22 @@ static void follow_returns(rlh_net *critic, size_t signal, rlh_moments latest) {
  * critic's error alone, and following that would end all exploration. */
 static gboolean find_level(const rlh_estimator *estimator, rlh_net *critic, size_t signal) {
   const rlh_rollout *rollout = estimator->rollout;
-  rlh_moments seen = {0};
-  double terminations = 0;
-  for (const rlh_lane *lane = rollout->lanes; lane < rollout->lanes + rollout->layout->blocks;
-       lane++) {
+  for (size_t b = 0; b < rollout->lane_count; b++) {
+    const rlh_lane *lane = &rollout->lanes[b];
+    rlh_moments *moments = estimator->moments + 2 * (rollout->first_block + b);
+    moments[1] = (rlh_moments){0}; /* only a count, of terminations */
     float *values = estimator->returns + signal * rollout->capacity + lane->first_sample;
     for (size_t i = 0; i < lane->samples; i++) {
       values[i] =
           rlh_rollout_signal(rollout, estimator->constraints, signal, lane->first_sample + i);
-      terminations += rollout->endings[lane->first_sample + i] == RLH_TERMINATED;
+      moments[1].count += rollout->endings[lane->first_sample + i] == RLH_TERMINATED;
     }
-    seen = rlh_moments_merge(seen, rlh_moments_of(values, lane->samples, 1));
+    moments[0] = rlh_moments_of(values, lane->samples, 1);
   }
+  rlh_moments totals[2] = {0};
+  rlh_rollout_merge(rollout, estimator->moments, 2, totals);
+  rlh_moments seen = totals[0];
+  double terminations = totals[1].count;
   double fading = 1 - estimator->gamma * (1 - terminations / seen.count);
   critic->returns[signal].mean = fading > 0 ? seen.mean / fading : 0;
   return seen.variance == 0 && (seen.mean == 0 || terminations == 0);
@@ -281,15 +287,13 @@ const rlh_estimates *rlh_estimate_signals(rlh_estimator *estimator, rlh_net *cri
   for (size_t s = 0; s < count; s++) {
     estimator->flat[s] = critic->returns[s].count == 0 && find_level(estimator, critic, s);
   }
-  rlh_pool_run(rollout->pool, rollout->layout->blocks, estimate_lane, estimator);
+  rlh_pool_run(rollout->pool, rollout->lane_count, estimate_lane, estimator);
   critic->estimated = *rollout->count;
+  rlh_moments *totals = memset(estimator->totals, 0, sizeof *totals * 2 * count);
+  rlh_rollout_merge(rollout, estimator->moments, 2 * count, totals);
   for (size_t s = 0; s < count; s++) {
-    rlh_moments advantages = {0};
-    rlh_moments returns = {0};
-    for (size_t b = 0; b < rollout->layout->blocks; b++) {
-      advantages = rlh_moments_merge(advantages, estimator->moments[2 * (b * count + s)]);
-      returns = rlh_moments_merge(returns, estimator->moments[2 * (b * count + s) + 1]);
-    }
+    rlh_moments advantages = totals[2 * s];
+    rlh_moments returns = totals[2 * s + 1];
     if (!estimator->flat[s]) {
       follow_returns(critic, s, returns);
     }

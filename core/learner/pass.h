@@ -1,7 +1,8 @@
-/* The parallel pass, with the same bits for any number of threads.
+/* The parallel pass, with the same bits for any number of threads and ranks.
  *
  * A part of the batch takes an equal share of every block's samples. That share is cut into shards,
- * by the config alone. Each shard has its own sums, and these are added in one fixed tree.
+ * by the config alone. Each shard has its own sums, and these are added in one fixed tree. A rank
+ * adds up the subtrees that lie within its own blocks, and the ranks exchange only those sums.
  */
 #ifndef RLH_LEARNER_PASS_H
 #define RLH_LEARNER_PASS_H
@@ -27,7 +28,7 @@ void rlh_shuffle(rlh_passes *passes);
 void rlh_pass(rlh_passes *passes, uint32_t part, uint32_t parts, const rlh_job *jobs,
               uint32_t job_count);
 
-/* The same, on shards that the caller has cut. */
+/* The same, on shards that the caller has cut. It needs a run with one rank. */
 void rlh_pass_over(rlh_passes *passes, const rlh_shard *shards, uint32_t shard_count,
                    const rlh_job *jobs, uint32_t job_count);
 

@@ -46,12 +46,14 @@ static double mean_length(const rlh_rollout *rollout, double *seen_length) {
 
 static double cost_per_step(const rlh_rollout *rollout, size_t cost) {
   size_t count = rollout->env->spec.costs.count;
-  rlh_moments all = {0};
-  for (const rlh_lane *lane = rollout->lanes; lane < rollout->lanes + rollout->layout->blocks;
-       lane++) {
-    all = rlh_moments_merge(all, rlh_moments_of(rollout->costs + lane->first_sample * count + cost,
-                                                lane->samples, count));
+  rlh_moments blocks[rollout->layout->blocks];
+  for (uint32_t i = 0; i < rollout->lane_count; i++) {
+    const rlh_lane *lane = &rollout->lanes[i];
+    blocks[rollout->first_block + i] =
+        rlh_moments_of(rollout->costs + lane->first_sample * count + cost, lane->samples, count);
   }
+  rlh_moments all = {0};
+  rlh_rollout_merge(rollout, blocks, 1, &all);
   return all.mean;
 }
 

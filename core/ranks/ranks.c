@@ -28,6 +28,10 @@ uint32_t rlh_ranks_processors(void) { return MAX(1, rlh_usable_processors() / ne
 
 void rlh_ranks_share_runs(void *items, size_t item_size, const uint32_t *firsts) {
   if (transport && item_size > 0) {
+    if (item_size > G_MAXINT || firsts[count] > G_MAXINT) {
+      (void)fputs("rlhost: ranks can share at most 2 GiB at once, as for a checkpoint\n", stderr);
+      transport->end_job(RLH_ERROR_WORK);
+    }
     transport->share(items, item_size, firsts);
   }
 }
@@ -40,6 +44,13 @@ void rlh_ranks_share(void *items, size_t item_size, uint32_t item_count) {
 }
 
 void rlh_ranks_tell(void *bytes, size_t size) { rlh_ranks_share(bytes, size, 1); }
+
+GBytes *rlh_ranks_tell_bytes(const void *bytes, size_t size) {
+  rlh_ranks_tell(&size, sizeof size);
+  void *copy = own == 0 ? g_memdup2(bytes, size) : g_malloc(size);
+  rlh_ranks_tell(copy, size);
+  return g_bytes_new_take(copy, size);
+}
 
 void rlh_ranks_pool(GArray *items) {
   if (!transport) {
@@ -57,12 +68,6 @@ void rlh_ranks_pool(GArray *items) {
     memmove(items->data + bounds[own] * size, items->data, lengths[own] * size);
     rlh_ranks_share_runs(items->data, size, bounds);
   }
-}
-
-gboolean rlh_ranks_match(const void *bytes, size_t size) {
-  g_autofree void *first = g_memdup2(bytes, size);
-  rlh_ranks_tell(first, size);
-  return memcmp(first, bytes, size) == 0;
 }
 
 void rlh_ranks_meet(void) {

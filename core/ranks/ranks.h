@@ -34,8 +34,8 @@ void rlh_ranks_share(void *items, size_t item_size, uint32_t count);
 void rlh_ranks_pool(GArray *items);
 /* Gives every rank the bytes of rank 0. */
 void rlh_ranks_tell(void *bytes, size_t size);
-/* Whether a value is the same as rank 0's. */
-gboolean rlh_ranks_match(const void *bytes, size_t size);
+/* The same, where only rank 0 knows the size. */
+GBytes *rlh_ranks_tell_bytes(const void *bytes, size_t size);
 
 /* Sleeps until every rank has come here. The calls above spin. */
 void rlh_ranks_meet(void);

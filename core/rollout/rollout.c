@@ -3,6 +3,7 @@
 #include "base/seed.h"
 #include "base/vector.h"
 #include "env/mask.h"
+#include "ranks/ranks.h"
 #include "rollout/normaliser.h"
 #include "rollout/order.h"
 
@@ -16,17 +17,25 @@ static GArray *episode_list(rlh_arena *arena) {
                    (GDestroyNotify)g_array_unref);
 }
 
+uint32_t rlh_first_env(const rlh_layout *layout, uint32_t block) {
+  uint64_t group = layout->paired ? 2 : 1; /* a pair stays in one block */
+  uint64_t groups = (layout->envs + group - 1) / group;
+  return MIN(block * groups / layout->blocks * group, layout->envs);
+}
+
 static gboolean add_lanes(rlh_arena *arena, rlh_state *state, rlh_rollout *rollout,
                           GError **error) {
   const rlh_layout *layout = rollout->layout;
   const rlh_spec *spec = &rollout->env->spec;
-  uint64_t group = layout->paired ? 2 : 1; /* a pair stays in one block */
-  uint64_t groups = (layout->envs + group - 1) / group;
-  rollout->lanes = rlh_new(arena, rlh_lane, layout->blocks);
+  rollout->first_block = rlh_ranks_first(rlh_ranks_own(), layout->blocks);
+  rollout->lane_count = rlh_ranks_first(rlh_ranks_own() + 1, layout->blocks) - rollout->first_block;
+  rollout->lanes = rlh_new(arena, rlh_lane, rollout->lane_count);
   rollout->exact = TRUE;
-  for (uint32_t b = 0, first = 0; b < layout->blocks; b++) {
+  rlh_state_begin_part(state);
+  for (uint32_t b = 0; b < rollout->lane_count; b++) {
     rlh_lane *lane = &rollout->lanes[b];
-    lane->envs = MIN((b + 1) * groups / layout->blocks * group, layout->envs) - first;
+    uint32_t first = rlh_first_env(layout, rollout->first_block + b);
+    lane->envs = rlh_first_env(layout, rollout->first_block + b + 1) - first;
     lane->block = rlh_block_new(arena, rollout->env, first, lane->envs, error);
     if (!lane->block) {
       return FALSE;
@@ -43,11 +52,37 @@ static gboolean add_lanes(rlh_arena *arena, rlh_state *state, rlh_rollout *rollo
         rlh_new(arena, float, (rlh_head_outputs(spec->actions) + spec->actions.count) * RLH_TILE);
     lane->episodes = episode_list(arena);
     lane->totals = rlh_new(arena, double, lane->samples *rlh_totals_count(spec));
-    lane->seen = rlh_new(arena, rlh_moments, spec->observations.count);
     rollout->capacity += rlh_padded(lane->samples) + GAP;
-    first += lane->envs;
   }
+  rlh_state_end_part(state);
   return TRUE;
+}
+
+void rlh_rollout_merge(const rlh_rollout *rollout, rlh_moments *moments, size_t count,
+                       rlh_moments *totals) {
+  rlh_ranks_share(moments, sizeof *moments * count, rollout->layout->blocks);
+  for (size_t block = 0; block < rollout->layout->blocks; block++) {
+    for (size_t i = 0; i < count; i++) {
+      totals[i] = rlh_moments_merge(totals[i], moments[block * count + i]);
+    }
+  }
+}
+
+typedef struct {
+  const rlh_layout *layout;
+  size_t size; /* of an env's */
+} env_memories;
+
+/* A rank keeps only its own envs' memories up to date. */
+static void share_memories(void *context, void *bytes, gboolean saving) {
+  const env_memories *memories = context;
+  uint32_t firsts[rlh_ranks_count() + 1];
+  for (uint32_t rank = 0; rank <= rlh_ranks_count(); rank++) {
+    firsts[rank] = rlh_first_env(memories->layout, rlh_ranks_first(rank, memories->layout->blocks));
+  }
+  if (saving) {
+    rlh_ranks_share_runs(bytes, memories->size, firsts);
+  }
 }
 
 rlh_trail *rlh_rollout_trail(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,
@@ -61,6 +96,9 @@ rlh_trail *rlh_rollout_trail(rlh_arena *arena, rlh_state *state, const rlh_rollo
       size, rollout->previous, network->lstm ? rlh_abreast(rollout->layout) : 0,
       rlh_new(arena, float, size * rollout->capacity),
       rlh_state_new_array(state, float, size * rollout->layout->envs, "%s.memory", name)};
+  env_memories *memories = rlh_new(arena, env_memories, 1);
+  *memories = (env_memories){rollout->layout, sizeof(float) * size};
+  rlh_state_transfer(state, share_memories, memories);
   return trail;
 }
 
@@ -89,6 +127,10 @@ rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
   rollout->previous = policy->network->memory_size ? rlh_new(arena, uint32_t, rows) : NULL;
   rollout->trail = rlh_rollout_trail(arena, state, rollout, policy->network, "policy");
   rollout->episodes = episode_list(arena);
+  rollout->records =
+      rlh_adopt(arena, g_array_new(FALSE, FALSE, sizeof(double)), (GDestroyNotify)g_array_unref);
+  rollout->measured =
+      rlh_new(arena, rlh_moments, (size_t)layout->blocks * spec->observations.count);
   rollout->count = rlh_state_new_array(state, uint64_t, 1, "rollout.count");
   rollout->seen = rlh_state_new_array(state, rlh_moments, spec->observations.count, "rollout.seen");
   if (rollout->exact) {
@@ -283,8 +325,9 @@ static void run_lane(const rlh_rollout *rollout, rlh_lane *lane) {
     score_draws(rollout, lane);
   }
   size_t width = rollout->env->spec.observations.count;
+  size_t block = rollout->first_block + (lane - rollout->lanes);
   rlh_normaliser_measure(rollout->observations + lane->first_sample * width, lane->samples, width,
-                         lane->seen);
+                         rollout->measured + block * width);
 }
 
 /* The lowest lane's failure is the one reported, so higher ones need not wait for a hung env. */
@@ -299,6 +342,27 @@ static void collect_lane(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t t
   }
 }
 
+/* A record is an episode's env, its length and its totals. */
+static void share_episodes(const rlh_rollout *rollout) {
+  const rlh_spec *spec = &rollout->env->spec;
+  GArray *records = g_array_set_size(rollout->records, 0);
+  for (guint i = 0; i < rollout->episodes->len; i++) {
+    const rlh_episode *episode = &g_array_index(rollout->episodes, rlh_episode, i);
+    double head[] = {episode->env, episode->length, episode->total_reward};
+    g_array_append_vals(records, head, G_N_ELEMENTS(head));
+    g_array_append_vals(records, episode->costs, spec->costs.count);
+    g_array_append_vals(records, episode->infos, spec->infos.count);
+  }
+  rlh_ranks_pool(records);
+  g_array_set_size(rollout->episodes, 0);
+  for (size_t i = 0; i < records->len; i += 2 + rlh_totals_count(spec)) {
+    const double *record = &g_array_index(records, double, i);
+    rlh_episode episode = {(uint32_t)record[0], (uint32_t)record[1], record[2], record + 3,
+                           record + 3 + spec->costs.count};
+    g_array_append_val(rollout->episodes, episode);
+  }
+}
+
 gboolean rlh_rollout_collect(rlh_rollout *rollout, GError **error) {
   rlh_policy *policy = rollout->policy;
   gboolean fitted = rollout->seen[0].count > 0;
@@ -307,25 +371,29 @@ gboolean rlh_rollout_collect(rlh_rollout *rollout, GError **error) {
   }
   memcpy(rollout->log_deviations, rlh_policy_log_deviations(policy),
          sizeof(float) * policy->actions.count);
-  rlh_pool_run(rollout->pool, rollout->layout->blocks, collect_lane, rollout);
+  rlh_pool_run(rollout->pool, rollout->lane_count, collect_lane, rollout);
 
   gboolean collected = TRUE;
   g_array_set_size(rollout->episodes, 0);
-  for (rlh_lane *lane = rollout->lanes; lane < rollout->lanes + rollout->layout->blocks; lane++) {
+  for (rlh_lane *lane = rollout->lanes; lane < rollout->lanes + rollout->lane_count; lane++) {
     if (lane->error) {
       g_propagate_error(collected ? error : NULL, g_steal_pointer(&lane->error));
       collected = FALSE;
     }
     g_array_append_vals(rollout->episodes, lane->episodes->data, lane->episodes->len);
-    for (uint32_t i = 0; i < policy->observations.count; i++) {
-      rollout->seen[i] = rlh_moments_merge(rollout->seen[i], lane->seen[i]);
-    }
   }
+  if (!collected) {
+    return FALSE;
+  }
+  if (rlh_ranks_count() > 1) {
+    share_episodes(rollout);
+  }
+  rlh_rollout_merge(rollout, rollout->measured, policy->observations.count, rollout->seen);
   /* A new policy ignores its inputs, so the first batch can be normalised after the fact. */
   if (rollout->layout->normalise && !fitted) {
     rlh_normaliser_fit(policy, rollout->seen);
   }
   rollout->begun = TRUE;
   ++*rollout->count;
-  return collected;
+  return TRUE;
 }

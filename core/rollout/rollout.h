@@ -1,7 +1,8 @@
 /* Runs the policy in the training envs, and keeps what happened as a batch.
  *
  * The envs are cut into blocks by the config alone. A block's samples lie together, step after
- * step, so that threads share no memory while they collect.
+ * step, so that threads share no memory while they collect. A rank has a run of the blocks, and
+ * only their samples.
  */
 #ifndef RLH_ROLLOUT_ROLLOUT_H
 #define RLH_ROLLOUT_ROLLOUT_H
@@ -28,7 +29,6 @@ typedef struct {
   uint64_t noise_chunk; /* which one, plus 1 */
   GArray *episodes;     /* those that ended in the last rollout */
   double *totals;       /* what they point into */
-  rlh_moments *seen;    /* of each observation in the last rollout */
   GError *error;
 } rlh_lane;
 
@@ -38,7 +38,9 @@ typedef struct {
   uint64_t seed;
   rlh_pool *pool;
   rlh_policy *policy;
-  rlh_lane *lanes;
+  rlh_lane *lanes; /* of this rank's blocks */
+  uint32_t lane_count;
+  uint32_t first_block;
   gboolean exact;               /* the envs can save their state */
   gboolean begun;               /* the envs are in episodes */
   _Atomic uint32_t failed_lane; /* the lowest, if any */
@@ -64,6 +66,8 @@ typedef struct {
   uint32_t *previous;    /* as trail.h describes it; NULL for a policy without memory */
   rlh_trail *trail;      /* the policy's; likewise */
   GArray *episodes;      /* of rlh_episode: those that ended, in a fixed order */
+  GArray *records;       /* what they point into, where there are several ranks */
+  rlh_moments *measured; /* [block][observation], in the last rollout */
 
   /* Kept by checkpoints. */
   uint64_t *count;   /* of rollouts */
@@ -73,6 +77,13 @@ typedef struct {
 rlh_rollout *rlh_rollout_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool,
                              const rlh_simulator *env, const rlh_layout *layout, rlh_policy *policy,
                              uint64_t seed, GError **error);
+
+/* The number of a block's first env; for layout->blocks, the number of envs. */
+uint32_t rlh_first_env(const rlh_layout *layout, uint32_t block);
+
+/* Merges moments[block][count], of which this rank has written its own blocks', into `totals`. */
+void rlh_rollout_merge(const rlh_rollout *rollout, rlh_moments *moments, size_t count,
+                       rlh_moments *totals);
 
 /* For a network that runs beside the policy. NULL if it has no memory. */
 rlh_trail *rlh_rollout_trail(rlh_arena *arena, rlh_state *state, const rlh_rollout *rollout,

@@ -1,6 +1,7 @@
 #include "run/checkpoint.h"
 
 #include "base/error.h"
+#include "run/crew.h"
 #include "run/folder.h"
 #include "storage/file.h"
 
@@ -39,6 +40,7 @@ gboolean rlh_checkpoint_save(const rlh_state *state, const char *folder, uint64_
                              gboolean durable, GError **error) {
   g_autofree char *path = path_of(folder, steps);
   g_autofree char *parent = g_path_get_dirname(path);
+  rlh_crew_order((rlh_order){RLH_ORDER_SAVE});
   g_autoptr(GBytes) bytes = rlh_state_save(state);
   if (!rlh_folder_ensure(parent, error) ||
       !rlh_file_write(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
@@ -66,6 +68,7 @@ gboolean rlh_checkpoint_load(const rlh_state *state, const char *folder, rlh_dis
     g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) bytes = rlh_file_read(path, &cause);
     if (bytes && rlh_state_load(state, bytes, &cause)) {
+      rlh_crew_load(bytes);
       return TRUE;
     }
     if (i + 1 == counts->len) {

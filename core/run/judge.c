@@ -1,6 +1,7 @@
 #include "run/judge.h"
 
 #include "base/text.h"
+#include "run/crew.h"
 
 /* Periodic evaluations use the run's seed plus this, and the verdict the run's seed itself. */
 static const uint64_t periodic_seed_offset = 1000000000;
@@ -20,6 +21,18 @@ rlh_judge *rlh_judge_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool, con
     judge->lowest[i] = INFINITY;
   }
   return judge->evaluator ? judge : NULL;
+}
+
+void rlh_judge_keep(rlh_judge *judge, const rlh_policy *policy) {
+  rlh_crew_order((rlh_order){RLH_ORDER_KEEP_BEST});
+  rlh_policy_copy(judge->best, policy);
+}
+
+static const rlh_evaluation *evaluate(const rlh_judge *judge, const rlh_policy *policy,
+                                      rlh_trial trial, GError **error) {
+  rlh_crew_order(
+      (rlh_order){policy == judge->best ? RLH_ORDER_EVALUATE_BEST : RLH_ORDER_EVALUATE, trial});
+  return rlh_evaluate_policy(judge->evaluator, policy, trial, error);
 }
 
 static void append_name(GString *row, const char *prefix, const char *name) {
@@ -53,7 +66,7 @@ const rlh_evaluation *rlh_judge_periodic(rlh_judge *judge, const rlh_policy *pol
                                          double seconds, GError **error) {
   const rlh_task *task = judge->plan->task;
   rlh_trial trial = {task->seed + periodic_seed_offset, task->periodic_episodes, task->stochastic};
-  const rlh_evaluation *result = rlh_evaluate_policy(judge->evaluator, policy, trial, error);
+  const rlh_evaluation *result = evaluate(judge, policy, trial, error);
   if (!result) {
     return NULL;
   }
@@ -118,7 +131,7 @@ static gboolean explain_gap(const rlh_judge *judge, double trained, rlh_statisti
     return TRUE;
   }
   trial.stochastic = !trial.stochastic;
-  const rlh_evaluation *other = rlh_evaluate_policy(judge->evaluator, judge->best, trial, error);
+  const rlh_evaluation *other = evaluate(judge, judge->best, trial, error);
   if (!other) {
     return FALSE;
   }
@@ -141,7 +154,7 @@ JsonObject *rlh_judge_verdict(rlh_judge *judge, const rlh_progress *progress, rl
                               GString *text, GError **error) {
   const rlh_task *task = judge->plan->task;
   rlh_trial trial = {task->seed, task->episodes, task->stochastic};
-  const rlh_evaluation *result = rlh_evaluate_policy(judge->evaluator, judge->best, trial, error);
+  const rlh_evaluation *result = evaluate(judge, judge->best, trial, error);
   if (!result) {
     return NULL;
   }

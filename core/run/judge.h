@@ -22,7 +22,10 @@ rlh_judge *rlh_judge_new(rlh_arena *arena, rlh_state *state, rlh_pool *pool, con
 /* Once the log is open. */
 void rlh_judge_start(rlh_judge *judge);
 
-/* Evaluates a policy on the periodic episodes, and logs it. */
+/* Makes the policy in training the best one. */
+void rlh_judge_keep(rlh_judge *judge, const rlh_policy *policy);
+
+/* Evaluates the policy in training on the periodic episodes, and logs it. */
 const rlh_evaluation *rlh_judge_periodic(rlh_judge *judge, const rlh_policy *policy, uint64_t steps,
                                          double seconds, GError **error);
 

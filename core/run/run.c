@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "learner/learner.h"
 #include "policy/policy_file.h"
+#include "ranks/ranks.h"
 #include "run/checkpoint.h"
+#include "run/crew.h"
 #include "run/folder.h"
 #include "run/hooks.h"
 #include "run/judge.h"
@@ -93,7 +95,7 @@ static gboolean save_checkpoint(run *self, GError **error) {
     return FALSE;
   }
   if (!*self->judge->best_steps) {
-    rlh_policy_copy(self->judge->best, self->learner->policy);
+    rlh_judge_keep(self->judge, self->learner->policy);
   }
   self->history->seconds = seconds_of(self);
   gboolean durable = self->history->seconds > durable_seconds;
@@ -118,7 +120,7 @@ static gboolean evaluate(run *self, GError **error) {
     return FALSE;
   }
   if (take_request(self, RLH_ASK_KEEP)) {
-    rlh_policy_copy(self->judge->best, self->learner->policy);
+    rlh_judge_keep(self->judge, self->learner->policy);
     *self->judge->best_steps = steps_of(self);
     *self->judge->best_met = result->met;
   }
@@ -164,7 +166,7 @@ static gboolean flush_if_due(run *self, GError **error) {
 static gboolean iterate(run *self, GError **error) {
   const rlh_plan *plan = self->plan;
   self->steps_before = steps_of(self);
-  if (!rlh_learner_iterate(self->learner, error) || !log_iteration(self, error)) {
+  if (!rlh_crew_iterate(self->learner, self->request->stop, error) || !log_iteration(self, error)) {
     return FALSE;
   }
   gboolean periodic = is_due(self, plan->evaluation.every);
@@ -182,11 +184,9 @@ static gboolean iterate(run *self, GError **error) {
          save_checkpoint(self, error);
 }
 
-/* Everything that bad input can stop comes before the folder is touched. */
-static gboolean assemble(run *self, GError **error) {
+static gboolean assemble(run *self, rlh_pool *pool, GError **error) {
   rlh_arena *arena = self->arena;
   const rlh_plan *plan = self->plan;
-  rlh_pool *pool = rlh_pool_new(arena, self->request->threads);
   rlh_metrics *metrics = rlh_metrics_new(arena);
   self->state = rlh_state_new(arena);
   self->history = rlh_state_new_array(self->state, history, 1, "history");
@@ -197,8 +197,7 @@ static gboolean assemble(run *self, GError **error) {
                                     rlh_hooks_add_log(self->hooks, "progress.csv"));
   return (self->learner = rlh_learner_new(arena, self->state, pool, metrics, plan, error)) &&
          (self->judge = rlh_judge_new(arena, self->state, pool, plan,
-                                      rlh_hooks_add_log(self->hooks, "evaluation.csv"), error)) &&
-         rlh_hooks_create(self->hooks, error);
+                                      rlh_hooks_add_log(self->hooks, "evaluation.csv"), error));
 }
 
 static gboolean create_folder(run *self, GError **error) {
@@ -241,9 +240,11 @@ static gboolean reopen_folder(run *self, GError **error) {
   return record || save_text(self, "run.json", rlh_record_format(self->plan), error);
 }
 
+/* Everything that bad input can stop comes before the folder is touched. */
 static gboolean start(run *self, GError **error) {
   const rlh_plan *plan = self->plan;
-  if (!(self->request->resume ? reopen_folder : create_folder)(self, error)) {
+  if (!rlh_hooks_create(self->hooks, error) ||
+      !(self->request->resume ? reopen_folder : create_folder)(self, error)) {
     return FALSE;
   }
   rlh_display_news(self->display, "env   %s\nalgo  %s\nrun   %s", plan->env->module->path,
@@ -285,10 +286,7 @@ static gboolean summarise(run *self, rlh_run_result *result, GString *text, GErr
   return save_text(self, "summary.json", rlh_json_format(result->summary, TRUE), error);
 }
 
-static gboolean carry_out(run *self, rlh_run_result *result, GString *text, GError **error) {
-  if (!assemble(self, error) || !start(self, error)) {
-    return FALSE;
-  }
+static gboolean train(run *self, rlh_run_result *result, GString *text, GError **error) {
   const atomic_int *stop = self->request->stop;
   uint64_t stop_at = self->request->stop_at ? self->request->stop_at : G_MAXUINT64;
   while (!is_trained(self) && !(stop && atomic_load(stop)) && steps_of(self) < stop_at) {
@@ -300,6 +298,28 @@ static gboolean carry_out(run *self, rlh_run_result *result, GString *text, GErr
   return save_checkpoint(self, error) &&
          (!is_trained(self) || summarise(self, result, text, error)) &&
          notify(self, (rlh_event){RLH_ON_END}, error) && rlh_hooks_flush(self->hooks, FALSE, error);
+}
+
+static gboolean carry_out(run *self, rlh_run_result *result, GString *text, GError **error) {
+  guint threads = self->request->threads;
+  if (!threads && rlh_ranks_count() > 1) {
+    threads = MIN(rlh_ranks_processors(), RLH_USUAL_SHARDS);
+  }
+  rlh_pool *pool = rlh_pool_new(self->arena, threads);
+  if (rlh_ranks_own() > 0) {
+    *result = (rlh_run_result){.summary = json_object_new(), .met = TRUE};
+    return rlh_crew_follow(self->arena, pool, self->plan, self->request->stop, error);
+  }
+  if (!assemble(self, pool, error)) {
+    return FALSE;
+  }
+  /* After a failure in training, the other ranks may be in the middle of an order. */
+  gboolean started = start(self, error);
+  if (started && !train(self, result, text, error)) {
+    return FALSE;
+  }
+  rlh_crew_order((rlh_order){RLH_ORDER_DISMISS});
+  return started;
 }
 
 static gboolean check_resuming(const rlh_run_request *request, GError **error) {
@@ -324,7 +344,8 @@ const rlh_run_result *rlh_run(rlh_arena *arena, const rlh_run_request *request, 
   rlh_run_result *result = rlh_new(arena, rlh_run_result, 1);
   GString *text = rlh_string_new(arena);
   self.plan = rlh_plan_open(own, request->path, request->assignments, error);
-  gboolean done = self.plan && carry_out(&self, result, text, error);
+  gboolean done =
+      self.plan && rlh_crew_check(self.plan, error) && carry_out(&self, result, text, error);
   rlh_adopt(arena, result->summary, (GDestroyNotify)json_object_unref);
   result->folder = rlh_text(arena, "%s", self.folder ? self.folder : "");
   result->text = text->str;

@@ -25,7 +25,7 @@ typedef struct {
   gboolean met;
 } rlh_run_result;
 
-/* The result lives in the arena. */
+/* The result lives in the arena. On any rank but 0, its summary and text are empty. */
 const rlh_run_result *rlh_run(rlh_arena *arena, const rlh_run_request *request, GError **error);
 
 #endif

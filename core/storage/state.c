@@ -1,6 +1,7 @@
 #include "storage/state.h"
 
 #include "base/error.h"
+#include "ranks/ranks.h"
 #include "storage/tensors.h"
 
 static const rlh_format format = {"checkpoint", 1};
@@ -18,6 +19,8 @@ struct rlh_state {
   rlh_arena *arena;
   GArray *entries;
   GHashTable *names;
+  guint part_begin;
+  guint part_end;
 };
 
 rlh_state *rlh_state_new(rlh_arena *arena) {
@@ -58,6 +61,9 @@ void rlh_state_shorten(rlh_state *state, const size_t *used) {
   entry_at(state, state->entries->len - 1)->used = used;
 }
 
+void rlh_state_begin_part(rlh_state *state) { state->part_begin = state->entries->len; }
+void rlh_state_end_part(rlh_state *state) { state->part_end = state->entries->len; }
+
 static void transfer_all(const rlh_state *state, gboolean saving) {
   for (guint i = 0; i < state->entries->len; i++) {
     const entry *at = entry_at(state, i);
@@ -67,14 +73,43 @@ static void transfer_all(const rlh_state *state, gboolean saving) {
   }
 }
 
-GBytes *rlh_state_save(const rlh_state *state) {
+static rlh_tensor tensor_at(const rlh_state *state, guint index) {
+  const entry *at = entry_at(state, index);
+  return (rlh_tensor){at->name, TRUE, 0, at->used ? *at->used : at->size, at->bytes};
+}
+
+/* The entries of the ranks after 0, each as its name, its size and its bytes. */
+static GArray *pool_parts(const rlh_state *state) {
   transfer_all(state, TRUE);
-  g_autofree rlh_tensor *tensors = g_new(rlh_tensor, state->entries->len);
-  for (guint i = 0; i < state->entries->len; i++) {
-    const entry *at = entry_at(state, i);
-    tensors[i] = (rlh_tensor){at->name, TRUE, 0, at->used ? *at->used : at->size, at->bytes};
+  GArray *parts = g_array_new(FALSE, FALSE, 1);
+  for (guint i = state->part_begin; rlh_ranks_own() > 0 && i < state->part_end; i++) {
+    rlh_tensor tensor = tensor_at(state, i);
+    g_array_append_vals(parts, tensor.name, strlen(tensor.name) + 1);
+    g_array_append_vals(parts, &tensor.columns, sizeof tensor.columns);
+    g_array_append_vals(parts, tensor.data, tensor.columns);
   }
-  return rlh_tensors_encode(format, NULL, tensors, state->entries->len);
+  rlh_ranks_pool(parts);
+  return parts;
+}
+
+void rlh_state_contribute(const rlh_state *state) { g_array_unref(pool_parts(state)); }
+
+GBytes *rlh_state_save(const rlh_state *state) {
+  g_autoptr(GArray) parts = pool_parts(state);
+  g_autoptr(GArray) tensors = g_array_new(FALSE, FALSE, sizeof(rlh_tensor));
+  for (guint i = 0; i < state->entries->len; i++) {
+    rlh_tensor tensor = tensor_at(state, i);
+    g_array_append_val(tensors, tensor);
+  }
+  for (guint at = 0, place = state->part_end; at < parts->len; place++) {
+    rlh_tensor tensor = {parts->data + at, TRUE};
+    at += strlen(tensor.name) + 1;
+    memcpy(&tensor.columns, parts->data + at, sizeof tensor.columns);
+    tensor.data = parts->data + at + sizeof tensor.columns;
+    at += sizeof tensor.columns + tensor.columns;
+    g_array_insert_val(tensors, place, tensor);
+  }
+  return rlh_tensors_encode(format, NULL, (const rlh_tensor *)tensors->data, tensors->len);
 }
 
 gboolean rlh_state_load(const rlh_state *state, GBytes *bytes, GError **error) {

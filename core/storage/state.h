@@ -22,9 +22,16 @@ void rlh_state_transfer(rlh_state *state, rlh_transfer *transfer, void *context)
 /* Has checkpoints keep only the first `*used` bytes of the memory last added. */
 void rlh_state_shorten(rlh_state *state, const size_t *used);
 
-GBytes *rlh_state_save(const rlh_state *state);
+/* What is added between these two calls, which come once, is this rank's part of the run. All else
+ * is either the same on every rank, or only on rank 0. */
+void rlh_state_begin_part(rlh_state *state);
+void rlh_state_end_part(rlh_state *state);
 
-/* Changes nothing if it fails. */
+/* Rank 0 saves while the others contribute. The bytes do not depend on how many there are. */
+GBytes *rlh_state_save(const rlh_state *state);
+void rlh_state_contribute(const rlh_state *state);
+
+/* Takes what this rank has registered. Changes nothing if it fails. */
 gboolean rlh_state_load(const rlh_state *state, GBytes *bytes, GError **error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sweep/launch.h"
 
 #include "base/error.h"
+#include "ranks/ranks.h"
 #include "run/folder.h"
 #include "storage/file.h"
 
@@ -26,6 +27,7 @@ typedef struct {
   guint threads;        /* of each run */
   GHashTable *children; /* the runs that are going, by process */
   guint settled;
+  guint count; /* of the runs that are finished, or are this rank's to make */
   gboolean stopping;
 } launcher;
 
@@ -95,7 +97,8 @@ static void settle(GPid process, int status, void *data) {
   }
   self->settled++;
   if (run->failure || !self->how.quiet) {
-    (void)fprintf(stderr, "%u of %u  %s%s%s\n", self->settled, rlh_space_size(self->space),
+    (void)fprintf(stderr, "%u of %u%s  %s%s%s\n", self->settled, self->count,
+                  rlh_ranks_count() > 1 ? rlh_text(arena, " on rank %u", rlh_ranks_own()) : "",
                   run->name, run->failure ? " failed: " : "", run->failure ? run->failure : "");
   }
 }
@@ -161,29 +164,68 @@ static void wait_until_fewer(const launcher *self, guint count) {
   }
 }
 
+/* Marks the finished runs, as rank 0 finds them, and deals out the rest. Returns which are this
+ * rank's. A point's seeds go to different ranks, since they take about as long as each other. */
+static const gboolean *deal(launcher *self) {
+  guint count = rlh_space_size(self->space);
+  gboolean *finished = rlh_new(self->arena, gboolean, count);
+  gboolean *own = rlh_new(self->arena, gboolean, count);
+  for (guint i = 0; rlh_ranks_own() == 0 && i < count; i++) {
+    const rlh_sweep_run *run = &self->space->runs[i];
+    finished[i] = has_file(self, run, finished_file) && has_file(self, run, "summary.json");
+  }
+  rlh_ranks_tell(finished, sizeof *finished * count);
+  for (guint i = 0, dealt = 0; i < count; i++) {
+    self->space->runs[i].fate = finished[i] ? RLH_FINISHED : RLH_WAITING;
+    own[i] = !finished[i] && dealt++ % rlh_ranks_count() == rlh_ranks_own();
+    self->settled += finished[i] && rlh_ranks_count() == 1;
+    self->count += own[i];
+  }
+  self->threads = MAX(1, self->how.processors / MAX(1, self->count));
+  self->count += self->settled;
+  return own;
+}
+
+/* Each rank lists its own runs, as lines of "NUMBER FATE FAILURE" that end with a zero byte. */
+static void share_fates(const launcher *self, const gboolean *own) {
+  g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, 1);
+  rlh_sweep_run *runs = self->space->runs;
+  for (guint i = 0; i < rlh_space_size(self->space); i++) {
+    if (own[i]) {
+      g_autofree char *line =
+          g_strdup_printf("%u %u %s", i, runs[i].fate, runs[i].failure ? runs[i].failure : "");
+      g_array_append_vals(lines, line, strlen(line) + 1);
+    }
+  }
+  rlh_ranks_meet();
+  rlh_ranks_pool(lines);
+  for (guint at = 0; at < lines->len; at += strlen(lines->data + at) + 1) {
+    char *rest = NULL;
+    rlh_sweep_run *run = &runs[g_ascii_strtoull(lines->data + at, &rest, 10)];
+    run->fate = g_ascii_strtoull(rest, &rest, 10);
+    run->failure = rest[1] ? rlh_text(self->arena, "%s", rest + 1) : NULL;
+  }
+}
+
 gboolean rlh_launch(rlh_arena *arena, const rlh_sweep_request *request, rlh_space *space,
                     const char *folder, rlh_launching how, GError **error) {
   g_autoptr(GHashTable) children = g_hash_table_new(NULL, NULL);
   launcher self = {arena, request, space, folder, how, .children = children};
   guint count = rlh_space_size(space);
-  for (rlh_sweep_run *run = space->runs; run < space->runs + count; run++) {
-    if (has_file(&self, run, finished_file) && has_file(&self, run, "summary.json")) {
-      run->fate = RLH_FINISHED;
-      self.settled++;
-    }
-  }
-  self.threads = MAX(1, how.processors / MAX(1, count - self.settled));
+  const gboolean *own = deal(&self);
 
   guint poll = g_timeout_add(POLL_MILLISECONDS, pass_on_stop, &self);
   gboolean going = TRUE;
   /* Every point gets its first seed before any gets its second. */
   for (guint i = 0; going && i < count && !atomic_load(how.stop); i++) {
-    rlh_sweep_run *run =
-        &space->runs[i % space->point_count * space->seed_count + i / space->point_count];
-    going = run->fate == RLH_FINISHED || begin(&self, run, error);
+    guint number = i % space->point_count * space->seed_count + i / space->point_count;
+    going = !own[number] || begin(&self, &space->runs[number], error);
     wait_until_fewer(&self, how.processors);
   }
   wait_until_fewer(&self, 1);
   g_source_remove(poll);
+  if (going && rlh_ranks_count() > 1) {
+    share_fates(&self, own);
+  }
   return going;
 }

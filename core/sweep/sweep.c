@@ -1,6 +1,7 @@
 #include "sweep/sweep.h"
 
 #include "base/error.h"
+#include "ranks/ranks.h"
 #include "run/folder.h"
 #include "storage/file.h"
 #include "sweep/charts.h"
@@ -79,20 +80,39 @@ static gboolean report(rlh_arena *arena, rlh_space *space, rlh_sweep_result *res
   return saved;
 }
 
+/* Rank 0 prepares the folder, and tells the others its path; or NULL, if it has failed. */
+static const char *open_folder(rlh_arena *arena, const rlh_sweep_request *request, const char *out,
+                               GError **error) {
+  const char *folder =
+      rlh_ranks_own() == 0 ? rlh_folder_create(arena, out, request->config, error) : NULL;
+  gboolean ready = folder && check_folder(arena, request, folder, error) &&
+                   rlh_sweep_request_save(request, folder, error);
+  g_autoptr(GBytes) path = rlh_ranks_tell_bytes(folder, ready ? strlen(folder) + 1 : 0);
+  return g_bytes_get_size(path) ? rlh_text(arena, "%s", (const char *)g_bytes_get_data(path, NULL))
+                                : NULL;
+}
+
 const rlh_sweep_result *rlh_sweep(rlh_arena *arena, rlh_sweep_request request, const char *out,
                                   rlh_launching how, GError **error) {
   gint64 seed = 0;
   request.settings = rlh_sweep_settings(arena, &request, &seed, error);
   rlh_space *space = request.settings ? rlh_space_new(arena, &request, seed, error) : NULL;
   gboolean existed = out && g_file_test(out, G_FILE_TEST_EXISTS);
-  const char *folder = space ? rlh_folder_create(arena, out, request.config, error) : NULL;
-  if (!folder || !check_folder(arena, &request, folder, error) ||
-      !rlh_sweep_request_save(&request, folder, error)) {
+  const char *folder = space ? open_folder(arena, &request, out, error) : NULL;
+  if (!folder) {
     return NULL;
   }
+  if (rlh_ranks_own() > 0) {
+    static const rlh_sweep_result silent = {.text = "", .met = TRUE};
+    gboolean shared =
+        rlh_is_sweep(folder) ||
+        rlh_bad_input(error, "cannot see %s: a sweep needs a folder that all the ranks share",
+                      folder);
+    return shared && rlh_launch(arena, &request, space, folder, how, error) ? &silent : NULL;
+  }
   if (!how.quiet) {
-    (void)fprintf(stderr, "%u runs, up to %u at a time, in %s\n", rlh_space_size(space),
-                  how.processors, folder);
+    (void)fprintf(stderr, "%u runs, up to %u at a time%s, in %s\n", rlh_space_size(space),
+                  how.processors, rlh_ranks_count() > 1 ? " on each rank" : "", folder);
   }
   if (!rlh_launch(arena, &request, space, folder, how, error)) {
     return NULL;

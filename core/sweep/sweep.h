@@ -11,7 +11,8 @@ typedef struct {
   gboolean met;     /* the best point is within its limits with every seed */
 } rlh_sweep_result;
 
-/* `out` may be NULL, for a new folder under runs/. The working directory must be the request's. */
+/* `out` may be NULL, for a new folder under runs/. The working directory must be the request's.
+ * On any rank but 0 the result is empty, and a failure of rank 0 gives NULL without an error. */
 const rlh_sweep_result *rlh_sweep(rlh_arena *arena, rlh_sweep_request request, const char *out,
                                   rlh_launching how, GError **error);
 

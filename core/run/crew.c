@@ -1,0 +1,132 @@
+#include "run/crew.h"
+
+#include "base/error.h"
+#include "ranks/ranks.h"
+#include "run/record.h"
+
+#include <zlib.h>
+
+static gboolean check_agreement(const rlh_plan *plan, GError **error) {
+  g_autofree char *config = rlh_setting_format(plan->resolved);
+  g_autofree char *record = rlh_record_format(plan);
+  g_autoptr(GBytes) first_config = rlh_ranks_tell_bytes(config, strlen(config) + 1);
+  g_autoptr(GBytes) first_record = rlh_ranks_tell_bytes(record, strlen(record));
+  g_auto(GStrv) changes = rlh_record_changes(plan, first_record);
+  g_autoptr(GArray) objections = g_array_new(FALSE, FALSE, 1);
+  const char *other =
+      g_str_equal(config, g_bytes_get_data(first_config, NULL)) ? changes[0] : "the config";
+  if (other) {
+    g_autofree char *text = g_strdup_printf("%s differs on rank %u", other, rlh_ranks_own());
+    g_array_append_vals(objections, text, strlen(text) + 1);
+  }
+  rlh_ranks_pool(objections);
+  return objections->len == 0 ||
+         rlh_bad_input(error, "%s, and all the ranks make one run", objections->data);
+}
+
+gboolean rlh_crew_check(const rlh_plan *plan, GError **error) {
+  uint32_t ranks = rlh_ranks_count();
+  if (ranks == 1) {
+    return TRUE;
+  }
+  if (!check_agreement(plan, error)) {
+    return FALSE;
+  }
+  if (plan->layout.head != RLH_HEAD_PLAIN) {
+    return rlh_bad_input(error,
+                         "%s learns from one replay of all the envs, so it cannot be spread over "
+                         "ranks; `rlhost sweep` can give each rank a run of its own",
+                         plan->algo.module->plugin->name);
+  }
+  return ranks <= plan->layout.blocks ||
+         rlh_bad_input(error,
+                       "there are %u ranks for %u blocks of envs, and each rank needs a block; use "
+                       "fewer ranks, or raise rollout.blocks (and rollout.envs, now %u)",
+                       ranks, plan->layout.blocks, plan->layout.envs);
+}
+
+void rlh_crew_order(rlh_order order) { rlh_ranks_tell(&order, sizeof order); }
+
+void rlh_crew_load(GBytes *checkpoint) {
+  if (rlh_ranks_count() > 1) {
+    rlh_crew_order((rlh_order){RLH_ORDER_LOAD});
+    g_bytes_unref(
+        rlh_ranks_tell_bytes(g_bytes_get_data(checkpoint, NULL), g_bytes_get_size(checkpoint)));
+  }
+}
+
+/* Each rank steps a copy of the policy, and nothing else would show that the copies had parted. */
+static gboolean report_back(const rlh_network *network, atomic_int *stop, GError **error) {
+  uint32_t ranks = rlh_ranks_count();
+  struct {
+    int64_t signal;
+    uint64_t checksum;
+  } reports[ranks];
+  reports[rlh_ranks_own()].signal = stop ? atomic_load(stop) : 0;
+  reports[rlh_ranks_own()].checksum =
+      crc32_z(0, (const Bytef *)network->parameters, sizeof(float) * network->size);
+  rlh_ranks_share(reports, sizeof *reports, ranks);
+  for (uint32_t rank = 1; rank < ranks; rank++) {
+    if (reports[rank].checksum != reports[0].checksum) {
+      return rlh_failure(error,
+                         "ranks 0 and %u have come to different policies: their processors differ, "
+                         "or the algorithm uses something other than the host's sums",
+                         rank);
+    }
+    if (stop && reports[rank].signal) {
+      atomic_store(stop, (int)reports[rank].signal);
+    }
+  }
+  return TRUE;
+}
+
+static gboolean iterate(rlh_learner *learner, atomic_int *stop, GError **error) {
+  return rlh_learner_iterate(learner, error) &&
+         (rlh_ranks_count() == 1 || report_back(learner->policy->network, stop, error));
+}
+
+gboolean rlh_crew_iterate(rlh_learner *learner, atomic_int *stop, GError **error) {
+  rlh_crew_order((rlh_order){RLH_ORDER_ITERATE});
+  return iterate(learner, stop, error);
+}
+
+static gboolean load(const rlh_state *state, GError **error) {
+  g_autoptr(GBytes) checkpoint = rlh_ranks_tell_bytes(NULL, 0);
+  gboolean loaded = rlh_state_load(state, checkpoint, error);
+  g_prefix_error(error, "cannot use the checkpoint: ");
+  return loaded;
+}
+
+gboolean rlh_crew_follow(rlh_arena *arena, rlh_pool *pool, const rlh_plan *plan, atomic_int *stop,
+                         GError **error) {
+  rlh_state *state = rlh_state_new(arena);
+  rlh_learner *learner = rlh_learner_new(arena, state, pool, rlh_metrics_new(arena), plan, error);
+  rlh_judge *judge = learner ? rlh_judge_new(arena, state, pool, plan, NULL, error) : NULL;
+  for (gboolean going = judge != NULL; going;) {
+    rlh_order order = {0};
+    rlh_ranks_tell(&order, sizeof order);
+    switch (order.task) {
+    case RLH_ORDER_ITERATE:
+      going = iterate(learner, stop, error);
+      break;
+    case RLH_ORDER_KEEP_BEST:
+      rlh_policy_copy(judge->best, learner->policy);
+      break;
+    case RLH_ORDER_EVALUATE:
+      going = rlh_evaluate_policy(judge->evaluator, learner->policy, order.trial, error) != NULL;
+      break;
+    case RLH_ORDER_EVALUATE_BEST:
+      going = rlh_evaluate_policy(judge->evaluator, judge->best, order.trial, error) != NULL;
+      break;
+    case RLH_ORDER_SAVE:
+      rlh_state_contribute(state);
+      break;
+    case RLH_ORDER_LOAD:
+      going = load(state, error);
+      break;
+    case RLH_ORDER_DISMISS:
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
