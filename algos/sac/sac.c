@@ -33,7 +33,8 @@ static const rlh_param params[] = {
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   sac *self = data;
   if (host->constraint_count) {
-    self->target_entropy.to = -4; /* a limit may leave an action less room than the noise needs */
+    /* A limit may leave an action less room than the noise needs. */
+    self->target_entropy = (rlh_schedule){-1, -4, RLH_LINEAR};
   }
   rlh_off_policy_suggest(&self->base, host, layout, RLH_HEAD_TANH_GAUSSIAN);
 }
