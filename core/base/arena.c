@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/memory.h"
+
 #include <stdint.h>
 
 enum { CACHE_LINE = 64 };
@@ -37,8 +39,8 @@ void *rlh_adopt(rlh_arena *arena, void *object, GDestroyNotify release) {
 }
 
 void *rlh_allocate(rlh_arena *arena, size_t bytes) {
-  /* calloc, unlike an aligned allocation that is then cleared, leaves fresh pages untouched. */
-  char *start = rlh_adopt(arena, g_malloc0(bytes + (size_t)2 * CACHE_LINE), g_free);
+  size_t padded = MIN(bytes, G_MAXSIZE / 2) + (size_t)2 * CACHE_LINE;
+  char *start = rlh_adopt(arena, rlh_memory_take(padded), rlh_memory_give_back);
   return start + CACHE_LINE - (uintptr_t)start % CACHE_LINE;
 }
 

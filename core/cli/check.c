@@ -116,7 +116,7 @@ static void check_plugin(rlh_checkup *checkup, rlh_arena *arena, const void *nam
     gboolean is_algo = kind == RLH_KIND_ALGO;
     const char *choice =
         is_algo ? rlh_text(arena, "algo=%s", module->path) : as_hooks(arena, group);
-    keys = is_algo ? rlh_text(arena, "algos.%s", rlh_module_stem(arena, module->path)) : "hooks.0";
+    keys = is_algo ? rlh_text(arena, "algos.%s", rlh_algo_key(arena, module->path)) : "hooks.0";
     announce(checkup, module);
     rlh_check_in_runs(checkup, arena, module, before_given(arena, choice), error);
   }

@@ -15,13 +15,18 @@ static char *read_start(const char *path, size_t most, size_t *length) {
   if (!file) {
     return NULL;
   }
-  g_autofree char *bytes = g_malloc(most + 1);
-  *length = fread(bytes, 1, most, file);
-  bytes[*length] = '\0';
+  GString *bytes = g_string_new(NULL);
+  char piece[BUFSIZ];
+  for (size_t count = 1; count > 0 && bytes->len < most;) {
+    count = fread(piece, 1, MIN(sizeof piece, most - bytes->len), file);
+    g_string_append_len(bytes, piece, (gssize)count);
+  }
+  *length = bytes->len;
   int failure = ferror(file) ? errno : 0;
   (void)fclose(file);
+  char *text = g_string_free(bytes, failure != 0);
   errno = failure;
-  return failure ? NULL : g_memdup2(bytes, *length + 1);
+  return text;
 }
 
 static gboolean check_text(const char *name, const char *text, size_t length, size_t most,

@@ -32,6 +32,11 @@ const char *const rlh_shared_keys[] = {"steps", "rollout", "policy", NULL};
 static const char *const other_top_keys[] = {
     "env", "algo", "algos", "rollout", "policy", "constraints", "evaluation", "hooks", NULL};
 
+const char *rlh_place_of(const rlh_setting *root, const char *key) {
+  const rlh_setting *setting = rlh_setting_get(root, key);
+  return setting ? setting->place : root->place;
+}
+
 gboolean rlh_expect_type(const rlh_setting *setting, rlh_setting_type type, GError **error) {
   return !setting || setting->type == type ||
          rlh_bad_input(error, "%s: %s must be %s", setting->place,
@@ -47,6 +52,33 @@ const rlh_setting *rlh_config_require(const rlh_config *config, const char *key,
                         example);
   }
   return setting;
+}
+
+const char *rlh_algo_key(rlh_arena *arena, const char *name_or_path) {
+  const char *stem = rlh_module_stem(arena, name_or_path);
+  char *key = rlh_text(arena, "%s%s", g_ascii_isalpha(stem[0]) ? "" : "algo_", stem);
+  key[strnlen(key, RLH_LONGEST_NAME)] = '\0';
+  return g_strcanon(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+}
+
+static void prefer_own_start(rlh_arena *arena, const rlh_config *config) {
+  rlh_setting *start = rlh_setting_get(config->root, "policy.warm_start");
+  const char *own = RLH_START_POLICY ".safetensors";
+  if (config->folder && start &&
+      g_file_test(rlh_text(arena, "%s/%s", config->folder, own), G_FILE_TEST_EXISTS)) {
+    start->text = own;
+  }
+}
+
+/* Such as the folder that `rlhost new` makes. */
+static gboolean refuse_folder(rlh_arena *arena, const char *folder, GError **error) {
+  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+  const char *name = NULL;
+  while (files && (name = g_dir_read_name(files)) && !g_str_has_suffix(name, ".cfg")) {
+  }
+  g_autofree char *config = name ? g_build_filename(folder, name, NULL) : NULL;
+  return rlh_bad_input(error, "%s is not a run folder: it has no config.cfg%s", folder,
+                       config ? rlh_text(arena, "; name a config in it, as in %s", config) : "");
 }
 
 static gboolean assign_all(rlh_arena *arena, rlh_setting *root, const char *const *assignments,
@@ -68,7 +100,7 @@ static gboolean layer(rlh_arena *arena, rlh_config *config, const char *const *a
     return FALSE;
   }
   const rlh_setting *algo = rlh_setting_get(assigned, "algo");
-  config->algo = algo && algo->text ? rlh_module_stem(arena, algo->text) : NULL;
+  config->algo = algo && algo->text ? rlh_algo_key(arena, algo->text) : NULL;
   for (const char *const *key = rlh_shared_keys; config->algo && *key; key++) {
     const rlh_setting *own =
         rlh_setting_get(assigned, rlh_text(arena, "algos.%s.%s", config->algo, *key));
@@ -87,7 +119,7 @@ rlh_config *rlh_config_open(rlh_arena *arena, const char *path, const char *cons
     config->folder = rlh_text(arena, "%s", path);
     path = rlh_adopt(arena, g_build_filename(path, "config.cfg", NULL), g_free);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-      (void)rlh_bad_input(error, "%s is not a run folder: it has no config.cfg", config->folder);
+      refuse_folder(arena, config->folder, error);
       return NULL;
     }
   }
@@ -96,6 +128,7 @@ rlh_config *rlh_config_open(rlh_arena *arena, const char *path, const char *cons
     return NULL;
   }
   config->root->place = rlh_text(arena, "%s", path);
+  prefer_own_start(arena, config);
   config->file_algo = rlh_setting_get(config->root, "algo");
   rlh_params_default(rlh_run_params, &config->run);
   rlh_params_default(rlh_evaluation_params, &config->evaluation);

@@ -39,6 +39,9 @@ typedef struct {
 /* The keys that an algorithm's group may hold beside its own, ending with NULL. */
 extern const char *const rlh_shared_keys[];
 
+/* A run keeps the policy that it started from under this name, and uses that copy from then on. */
+#define RLH_START_POLICY "start"
+
 /* `path` is a config file or a run folder. `assignments` are KEY=VALUE, and end with NULL. */
 rlh_config *rlh_config_open(rlh_arena *arena, const char *path, const char *const *assignments,
                             GError **error);
@@ -46,6 +49,13 @@ rlh_config *rlh_config_open(rlh_arena *arena, const char *path, const char *cons
 /* The setting at `key`, or an error that says how to write it. */
 const rlh_setting *rlh_config_require(const rlh_config *config, const char *key,
                                       const char *example, GError **error);
+
+/* Where a key was set, or else the config's file. */
+const char *rlh_place_of(const rlh_setting *root, const char *key);
+
+/* An algorithm's key in `algos`: its file's name without .so, and with _ for each character that a
+ * key cannot have. "algo_" comes first if that would not start with a letter. */
+const char *rlh_algo_key(rlh_arena *arena, const char *name_or_path);
 
 /* An absent setting passes. */
 gboolean rlh_expect_type(const rlh_setting *setting, rlh_setting_type type, GError **error);

@@ -116,15 +116,10 @@ static void choose_blocks(rlh_layout *layout, const rlh_spec *spec) {
   layout->blocks = MIN(layout->blocks, layout->paired ? (envs + 1) / 2 : envs);
 }
 
-static const char *place_of(const rlh_setting *root, const char *key) {
-  const rlh_setting *setting = rlh_setting_get(root, key);
-  return setting ? setting->place : root->place;
-}
-
 static gboolean check_memory(const rlh_setting *root, const rlh_plan *plan, GError **error) {
   const rlh_layout *layout = &plan->layout;
   const rlh_spec *spec = &plan->env->spec;
-  const char *place = place_of(root, layout->dynamic ? "policy.dynamic" : "policy.memory");
+  const char *place = rlh_place_of(root, layout->dynamic ? "policy.dynamic" : "policy.memory");
   if (layout->memory && layout->dynamic) {
     return rlh_bad_input(error, "%s: a policy may be dynamic or have an LSTM, but not both", place);
   }
@@ -151,29 +146,29 @@ static gboolean check_layout(const rlh_setting *root, const rlh_plan *plan, GErr
   const rlh_layout *layout = &plan->layout;
   if ((double)layout->envs * layout->steps > max_samples) {
     return rlh_bad_input(error, "%s: a rollout of %u envs by %u steps is over the limit of %.0f",
-                         place_of(root, "rollout"), layout->envs, layout->steps, max_samples);
+                         rlh_place_of(root, "rollout"), layout->envs, layout->steps, max_samples);
   }
   if (layout->hidden.count > RLH_MAX_HIDDEN) {
     return rlh_bad_input(error, "%s: there are %u hidden layers, and the limit is %d",
-                         place_of(root, "policy.hidden"), layout->hidden.count, RLH_MAX_HIDDEN);
+                         rlh_place_of(root, "policy.hidden"), layout->hidden.count, RLH_MAX_HIDDEN);
   }
   const rlh_channel *misfit = rlh_head_misfit(layout->head, plan->env->spec.actions);
   if (misfit) {
     return rlh_bad_input(error,
                          "%s: this algorithm needs every action to be %s, and '%s' is not; "
                          "ppo takes any",
-                         place_of(root, "algo"),
+                         rlh_place_of(root, "algo"),
                          layout->head == RLH_HEAD_GREEDY ? "discrete" : "continuous and bounded",
                          misfit->name);
   }
   if (layout->mirrored && !(layout->paired && rlh_all_continuous(plan->env->spec.actions))) {
     return rlh_bad_input(error, "%s: mirrored noise needs paired envs and continuous actions",
-                         place_of(root, "rollout.mirrored"));
+                         rlh_place_of(root, "rollout.mirrored"));
   }
   if (layout->mirrored && layout->learn_noise) {
     return rlh_bad_input(error,
                          "%s: mirrored noise cannot be learned; set rollout.mirrored = false",
-                         place_of(root, "policy.learn_noise"));
+                         rlh_place_of(root, "policy.learn_noise"));
   }
   return TRUE;
 }
@@ -184,13 +179,13 @@ static gboolean read_warm_policy(rlh_arena *arena, const rlh_setting *root, rlh_
   rlh_layout *layout = &plan->layout;
   plan->warm_policy = rlh_policy_open(arena, layout->warm_start, &plan->env->spec, error);
   if (!plan->warm_policy) {
-    g_prefix_error(error, "%s: ", place_of(root, "policy.warm_start"));
+    g_prefix_error(error, "%s: ", rlh_place_of(root, "policy.warm_start"));
     return FALSE;
   }
   if (plan->warm_policy->head != layout->head) {
     static const char *const heads[] = {RLH_HEADS};
     return rlh_bad_input(error, "%s: %s has a %s head, and this algorithm trains a %s one",
-                         place_of(root, "policy.warm_start"), layout->warm_start,
+                         rlh_place_of(root, "policy.warm_start"), layout->warm_start,
                          heads[plan->warm_policy->head], heads[layout->head]);
   }
   rlh_layout given = *layout;
@@ -211,7 +206,8 @@ static gboolean read_warm_policy(rlh_arena *arena, const rlh_setting *root, rlh_
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
     if (!parts[i].same && rlh_setting_get(root, parts[i].key)) {
       return rlh_bad_input(error, "%s: %s was made with another %s",
-                           place_of(root, "policy.warm_start"), layout->warm_start, parts[i].key);
+                           rlh_place_of(root, "policy.warm_start"), layout->warm_start,
+                           parts[i].key);
     }
   }
   return TRUE;

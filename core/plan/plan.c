@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "config/params.h"
 #include "loader/search.h"
+#include "plan/footprint.h"
 #include "plan/layout.h"
 
 enum { MAX_HOOKS = 256, LOG_ROWS = 1000, EVALUATIONS = 10 };
@@ -29,6 +30,31 @@ static rlh_setting *text_setting(rlh_arena *arena, const char *name, const char 
   return setting;
 }
 
+static const char *length_of(rlh_arena *arena, const rlh_spec *spec) {
+  return spec->max_steps ? rlh_text(arena, "up to %u steps", spec->max_steps) : "no time limit";
+}
+
+/* A policy that is trained in one env must fit the other. */
+static gboolean compare_envs(rlh_arena *arena, const rlh_config *config, rlh_plan *plan,
+                             GError **error) {
+  const rlh_spec *own = &plan->env->spec;
+  const rlh_spec *other = &plan->task->env->spec;
+  const char *owner = "the env of evaluation.env";
+  if (other->frame_stack != own->frame_stack || other->action_repeat != own->action_repeat) {
+    return rlh_bad_input(error, "%s: evaluation.env cannot change frame_stack or action_repeat",
+                         rlh_place_of(config->root, "evaluation.env"));
+  }
+  if (plan->enforced_count && other->max_steps != own->max_steps) {
+    plan->caution = rlh_text(arena,
+                             "Episodes have %s in training, and %s in evaluation. A limit is on an "
+                             "episode's total, and the same limit serves for both.",
+                             length_of(arena, own), length_of(arena, other));
+  }
+  return rlh_channels_match(other->observations, own->observations, "observation", owner, error) &&
+         rlh_channels_match(other->actions, own->actions, "action", owner, error) &&
+         rlh_channels_match(other->costs, own->costs, "cost", owner, error);
+}
+
 static gboolean read_envs(rlh_arena *arena, const rlh_config *config, rlh_plan *plan,
                           GError **error) {
   plan->env = rlh_simulator_new(arena, rlh_setting_get(config->root, "env"), error);
@@ -43,20 +69,32 @@ static gboolean read_envs(rlh_arena *arena, const rlh_config *config, rlh_plan *
     }
   }
   plan->enforced = enforced;
-  const rlh_spec *own = &plan->env->spec;
-  const rlh_spec *other = &plan->task->env->spec;
-  const char *owner = "the env of evaluation.env";
-  return rlh_channels_match(other->observations, own->observations, "observation", owner, error) &&
-         rlh_channels_match(other->actions, own->actions, "action", owner, error) &&
-         rlh_channels_match(other->costs, own->costs, "cost", owner, error);
+  return compare_envs(arena, config, plan, error);
+}
+
+/* Whether the group's algorithm is a file beside the config, or a folder made by `rlhost new`. */
+static gboolean lies_beside(rlh_arena *arena, const rlh_setting *group) {
+  g_autoptr(GDir) files = g_dir_open(group->folder, 0, NULL);
+  for (const char *name = NULL; files && (name = g_dir_read_name(files));) {
+    const char *inner = rlh_text(arena, "%s/%s/%s.so", group->folder, name, name);
+    if (g_str_equal(rlh_algo_key(arena, name), group->name) &&
+        (g_str_has_suffix(name, ".so") || g_file_test(inner, G_FILE_TEST_EXISTS))) {
+      return TRUE;
+    }
+  }
+  return FALSE;
 }
 
 /* A group in `algos` that is not chosen must still be right. */
 static gboolean check_group(rlh_arena *arena, const rlh_config *config, const rlh_setting *group,
                             GError **error) {
   const rlh_setting *name = config->file_algo;
-  if (!name || !name->text || !g_str_equal(rlh_module_stem(arena, name->text), group->name)) {
+  if (!name || !name->text || !g_str_equal(rlh_algo_key(arena, name->text), group->name)) {
     name = text_setting(arena, "algo", group->name, group->place);
+    /* A plugin that is chosen by its path is not run until it is. */
+    if (!rlh_module_find(arena, group->name, NULL, NULL) && lies_beside(arena, group)) {
+      return TRUE;
+    }
   }
   rlh_instance other;
   rlh_run_options unused;
@@ -140,10 +178,14 @@ static rlh_setting *add_group(rlh_arena *arena, rlh_setting *parent, const char 
   return group;
 }
 
-/* Only the keys that it overrides, so that it goes on following the rest of `env`. */
+/* Only the keys that it overrides, so that it goes on following the rest of `env`; but all those of
+ * another plugin, whose defaults are its own. */
 static void resolve_evaluation_env(rlh_arena *arena, const rlh_config *config, const rlh_plan *plan,
                                    rlh_setting *evaluation) {
   const rlh_setting *overrides = rlh_setting_get(config->root, "evaluation.env");
+  if (rlh_setting_get(overrides, "plugin")) {
+    overrides = plan->task->env->resolved;
+  }
   rlh_setting *group = overrides ? add_group(arena, evaluation, "env", NULL, NULL) : NULL;
   for (guint i = 0; rlh_setting_child(overrides, i); i++) {
     rlh_setting *given = rlh_setting_child(overrides, i);
@@ -161,10 +203,8 @@ static void resolve(rlh_arena *arena, const rlh_config *config, rlh_plan *plan,
   add_group(arena, root, "policy", rlh_policy_params, &plan->layout);
   rlh_setting_put(root,
                   rlh_instance_name(arena, &plan->algo, rlh_setting_get(config->root, "algo")));
-  if (rlh_setting_is_name(config->algo)) {
-    add_group(arena, add_group(arena, root, "algos", NULL, NULL), config->algo,
-              plan->algo.module->plugin->header.params, plan->algo.self);
-  }
+  add_group(arena, add_group(arena, root, "algos", NULL, NULL), config->algo,
+            plan->algo.module->plugin->header.params, plan->algo.self);
   rlh_setting_put(root, plan->task->resolved_constraints);
   resolve_evaluation_env(
       arena, config, plan,
@@ -188,6 +228,7 @@ rlh_plan *rlh_plan_open(rlh_arena *arena, const char *path, const char *const *a
   }
   rlh_setting *hooks = rlh_setting_new(arena, RLH_SETTING_LIST, "hooks");
   if (!read_envs(arena, config, plan, error) || !read_algo(arena, config, plan, error) ||
+      !rlh_footprint_check(config->root, plan, error) ||
       !read_hooks(arena, config, plan, hooks, error)) {
     return NULL;
   }

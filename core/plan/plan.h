@@ -20,6 +20,7 @@ typedef struct {
   uint32_t hook_count; /* the bundled ones come first */
   rlh_instance *hooks;
   const rlh_policy *warm_policy;
+  const char *caution;   /* to show as the run starts, or NULL */
   rlh_setting *resolved; /* a config that repeats the run from any folder */
 } rlh_plan;
 

@@ -1,6 +1,7 @@
 #include "plan/task.h"
 
 #include "config/field.h"
+#include "config/instance.h"
 #include "plan/constraints.h"
 
 enum { USUAL_LENGTH = 1000, MOST_BY_DEFAULT = 10000 };
@@ -47,11 +48,36 @@ static gboolean has_same_data(const rlh_setting *trained, const rlh_simulator *e
   return reads_files || g_str_equal(before, now);
 }
 
+static void take_keys(const rlh_param *params, const rlh_setting *from, rlh_setting *to) {
+  RLH_FOR_EACH_PARAM(param, params) {
+    if (rlh_setting_get(from, param->name)) {
+      rlh_setting_put(to, rlh_setting_get(from, param->name));
+    }
+  }
+}
+
+/* The settings of `env` that hold for the env of `overrides`: if that is another plugin, only the
+ * ones that it has too. */
+static const rlh_setting *inherited(rlh_arena *arena, const rlh_setting *env,
+                                    const rlh_setting *overrides) {
+  const rlh_setting *plugin = rlh_setting_get(overrides, "plugin");
+  rlh_instance other;
+  if (!plugin || !rlh_instance_load(arena, &other, RLH_KIND_ENV, plugin, NULL)) {
+    return env;
+  }
+  rlh_setting *kept = rlh_setting_copy(arena, overrides);
+  take_keys(rlh_env_option_params, env, kept);
+  take_keys(other.module->plugin->header.params, env, kept);
+  kept->name = env->name;
+  return kept;
+}
+
 rlh_task *rlh_task_new(rlh_arena *arena, const rlh_config *config, const rlh_simulator *trained,
                        GError **error) {
   const rlh_setting *group = rlh_setting_get(config->root, "env");
   const rlh_setting *overrides = rlh_setting_get(config->root, "evaluation.env");
-  const rlh_setting *merged = rlh_setting_merge(arena, group, overrides);
+  const rlh_setting *merged =
+      rlh_setting_merge(arena, inherited(arena, group, overrides), overrides);
   rlh_task *task = rlh_new(arena, rlh_task, 1);
   task->env = trained && !overrides ? trained : rlh_simulator_new(arena, merged, error);
   if (!task->env ||
