@@ -2,7 +2,8 @@ core_libcore_a_SOURCES += core/network/kernels.c core/network/kernels.h core/net
   core/network/kronecker.c core/network/kronecker.h core/network/lstm.c core/network/lstm.h \
   core/network/network.h core/network/primitive.c core/network/primitive.h \
   core/network/product.h core/network/propagate.c core/network/propagate.h \
-  core/network/thin.h core/network/thin_kernel.h core/network/thin_plain.c
+  core/network/rounding.c core/network/rounding.h core/network/thin.h \
+  core/network/thin_kernel.h core/network/thin_plain.c
 
 if LIBXSMM
 core_libcore_a_SOURCES += core/network/product_xsmm.c core/network/thin_avx2.c \

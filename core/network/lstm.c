@@ -22,6 +22,7 @@ rlh_lstm *rlh_lstm_new(rlh_arena *arena, uint32_t inputs, uint32_t units, gboole
   lstm->shift = lstm->gain + norms;
   lstm->end = lstm->shift + norms;
   lstm->transposed = rlh_new(arena, float, RLH_GATES *width *width);
+  lstm->paired = rlh_product_pairs() ? rlh_new(arena, float, RLH_GATES *width *width / 2) : NULL;
   return lstm;
 }
 
@@ -59,6 +60,10 @@ void rlh_lstm_changed(const rlh_lstm *lstm, const float *parameters) {
     for (size_t i = whole * PANEL; i < (size_t)lstm->units * PANEL; i++) {
       to[i % PANEL * lstm->width + i / PANEL] = panel[i];
     }
+  }
+  if (lstm->paired) {
+    rlh_pair_rows((rlh_rows){lstm->transposed, lstm->width, lstm->width}, RLH_GATES * lstm->width,
+                  lstm->paired);
   }
 }
 
@@ -104,6 +109,10 @@ rlh_unrolled *rlh_unrolled_new(rlh_arena *arena, const rlh_lstm *lstm, const flo
       .cell_change = rlh_rows_new(arena, lstm->width),
   };
   return tile;
+}
+
+size_t rlh_unrolled_stride(const rlh_unrolled *tile) {
+  return MAX(tile->changes.stride, tile->joined.stride);
 }
 
 static void sort_into_stages(rlh_unrolled *tile, const rlh_recall *recall, uint32_t rows) {
@@ -322,7 +331,8 @@ RLH_VECTORISED static void step_backward(rlh_unrolled *tile, size_t slot, const 
   EACH_UNIT(i, RLH_GATES * width) { by_bias[i] += by.i[i]; }
 }
 
-void rlh_lstm_backward(rlh_unrolled *tile, rlh_rows derivatives, float *gradient) {
+void rlh_lstm_backward(rlh_unrolled *tile, const rlh_rounding *rounding, rlh_rows derivatives,
+                       float *gradient) {
   const rlh_lstm *lstm = tile->lstm;
   int width = (int)lstm->width;
   int stride = (int)tile->changes.stride;
@@ -335,17 +345,15 @@ void rlh_lstm_backward(rlh_unrolled *tile, rlh_rows derivatives, float *gradient
     if (stage > 0) {
       rlh_shape shape = {width, end - first, RLH_GATES * width,
                          width, stride,      (int)tile->hidden_change.stride};
-      rlh_multiply(&shape, lstm->transposed, at(tile->changes, first),
+      rlh_rows changes = {at(tile->changes, first), tile->changes.width, stride};
+      const float *from = rounding ? rlh_round_product(rounding, &shape, changes) : changes.values;
+      rlh_multiply(&shape, rounding ? lstm->paired : lstm->transposed, from,
                    at(tile->hidden_change, first));
     }
   }
-  rlh_shape shape = {
-      PANEL, (int)height_of(lstm), (int)tile->rows, stride, (int)tile->joined.stride, PANEL, true,
-      true};
-  for (size_t column = 0; column < RLH_GATES * lstm->width; column += PANEL) {
-    rlh_multiply(&shape, tile->changes.values + column, tile->joined.values,
-                 gradient + column * height_of(lstm));
-  }
+  rlh_rows gates = {tile->changes.values, RLH_GATES * lstm->width, stride};
+  rlh_add_to_weights(rounding, tile->joined, height_of(lstm), gates, tile->rows, height_of(lstm),
+                     PANEL, gradient);
 }
 
 /* The slot's cell_change holds that of c, and is left with that of c'. */

@@ -10,7 +10,7 @@
 #define RLH_NETWORK_LSTM_H
 
 #include "base/arena.h"
-#include "network/kernels.h"
+#include "network/rounding.h"
 
 #include <rlhost/random.h>
 
@@ -28,6 +28,7 @@ typedef struct {
   size_t shift;
   size_t end;
   float *transposed; /* the weights of h, for going backward */
+  float *paired;     /* the same in pairs of bfloat16, where the processor multiplies those */
 } rlh_lstm;
 
 rlh_lstm *rlh_lstm_new(rlh_arena *arena, uint32_t inputs, uint32_t units, gboolean normed);
@@ -46,6 +47,9 @@ typedef struct rlh_unrolled rlh_unrolled;
 
 rlh_unrolled *rlh_unrolled_new(rlh_arena *arena, const rlh_lstm *lstm, const float *parameters);
 
+/* That of its widest rows. */
+size_t rlh_unrolled_stride(const rlh_unrolled *tile);
+
 /* What a tile's rows remember. A row starts from the memory starts[row] or, where that is NULL,
  * goes on from the row `gap` before it. So a tile holds any number of sequences. */
 typedef struct {
@@ -63,7 +67,8 @@ void rlh_lstm_forward(rlh_unrolled *tile, rlh_rows inputs, const rlh_recall *rec
 void rlh_lstm_remember(const rlh_unrolled *tile, uint32_t row, float *memory);
 
 /* Adds to `gradient`, through time, given the loss's derivatives in each row's h. */
-void rlh_lstm_backward(rlh_unrolled *tile, rlh_rows derivatives, float *gradient);
+void rlh_lstm_backward(rlh_unrolled *tile, const rlh_rounding *rounding, rlh_rows derivatives,
+                       float *gradient);
 
 /* Writes the change of each row's h along `direction`, which is laid out as the parameters are. */
 void rlh_lstm_tangent(rlh_unrolled *tile, const float *direction, rlh_rows tangents);

@@ -14,8 +14,8 @@ struct rlh_workspace {
   float *outputs;
   float *output_tangents;
   rlh_rows output_rows; /* their gradients, a row each */
-  bool rounding;
-  float *pairs[2]; /* the rounded factors of a product */
+  const rlh_rounding *room;
+  const rlh_rounding *rounding; /* that, while rounding is allowed */
   rlh_recall recall;
   rlh_unrolled *unrolled; /* these two are NULL unless the network has such a part */
   rlh_movement *movement;
@@ -32,8 +32,6 @@ rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network) {
   size_t outputs = network->layers[network->hidden_count].outputs;
   workspace->changes[0] = rlh_new(arena, float, widest *RLH_TILE);
   workspace->changes[1] = rlh_new(arena, float, widest *RLH_TILE);
-  workspace->pairs[0] = rlh_new(arena, float, widest *RLH_TILE / 2);
-  workspace->pairs[1] = rlh_new(arena, float, widest *RLH_TILE / 2);
   workspace->outputs = rlh_new(arena, float, outputs *RLH_TILE);
   workspace->output_tangents = rlh_new(arena, float, outputs *RLH_TILE);
   workspace->output_rows = rlh_rows_new(arena, outputs);
@@ -44,6 +42,8 @@ rlh_workspace *rlh_workspace_new(rlh_arena *arena, const rlh_network *network) {
   } else if (network->primitive) {
     workspace->movement = rlh_movement_new(arena, network->primitive);
   }
+  widest = MAX(widest, workspace->unrolled ? rlh_unrolled_stride(workspace->unrolled) : 0);
+  workspace->room = rlh_rounding_new(arena, widest);
   return workspace;
 }
 
@@ -55,7 +55,7 @@ float *rlh_workspace_input(rlh_workspace *workspace, size_t *stride) {
 rlh_recall *rlh_workspace_recall(rlh_workspace *workspace) { return &workspace->recall; }
 
 void rlh_allow_rounding(rlh_workspace *workspace, bool allowed) {
-  workspace->rounding = allowed && rlh_product_pairs();
+  workspace->rounding = allowed && rlh_product_pairs() ? workspace->room : NULL;
 }
 
 /* Whether a layer's inputs depend on parameters. */
@@ -229,39 +229,10 @@ static void back_through_hidden(rlh_workspace *workspace, uint32_t i, rlh_rows c
   rlh_shape shape = back_through(workspace, i, changes.stride, gradient);
   float *to = workspace->changes[i % 2];
   if (gradient && workspace->rounding) {
-    shape.paired = true;
-    shape.k = (shape.k + 1) / 2;
-    shape.ldb /= 2;
-    rlh_pair_columns(changes, workspace->rows, workspace->pairs[0]);
-    times_panels(&shape, layer->paired, changes.width / 2, workspace->pairs[0], to);
+    const float *rounded = rlh_round_product(workspace->rounding, &shape, changes);
+    times_panels(&shape, layer->paired, changes.width / 2, rounded, to);
   } else {
     times_panels(&shape, layer->transposed, changes.width, changes.values, to);
-  }
-}
-
-static void to_hidden_weights(rlh_workspace *workspace, uint32_t i, rlh_rows changes,
-                              float *gradient) {
-  const rlh_layer *layer = &workspace->network->layers[i];
-  rlh_rows inputs = workspace->levels[i];
-  rlh_shape shape = {.n = (int)layer->inputs,
-                     .k = workspace->rows,
-                     .lda = (int)changes.stride,
-                     .ldb = (int)inputs.stride,
-                     .transposed = true,
-                     .accumulate = true,
-                     /* With few inputs, rounding takes longer than it saves. */
-                     .paired = workspace->rounding && layer->inputs > RLH_LANES};
-  if (shape.paired) {
-    rlh_pair_rows(changes, workspace->rows, workspace->pairs[0]);
-    rlh_pair_rows(inputs, workspace->rows, workspace->pairs[1]);
-    changes.values = workspace->pairs[0];
-    inputs.values = workspace->pairs[1];
-    shape.k = (shape.k + 1) / 2;
-  }
-  for (size_t first = 0; first < changes.width; first += RLH_PANEL) {
-    shape.m = shape.ldc = (int)rlh_panel_width(changes.width, first);
-    rlh_multiply(&shape, changes.values + first, inputs.values,
-                 gradient + layer->weights + first * panel_height(workspace, i));
   }
 }
 
@@ -280,7 +251,10 @@ static void go_back(rlh_workspace *workspace, const float *output_gradients, flo
   for (uint32_t i = network->hidden_count; i-- > 0;) {
     rlh_rows changes = like(workspace->levels[i + 1], workspace->changes[(i + 1) % 2]);
     if (gradient) {
-      to_hidden_weights(workspace, i, changes, gradient);
+      const rlh_layer *layer = &network->layers[i];
+      rlh_add_to_weights(workspace->rounding, workspace->levels[i], layer->inputs, changes,
+                         workspace->rows, panel_height(workspace, i), RLH_PANEL,
+                         gradient + layer->weights);
     } else if (factors) {
       to_factors(workspace, i, changes, factors);
     }
@@ -300,8 +274,8 @@ void rlh_backward(rlh_workspace *workspace, const float *output_gradients, float
   to_last_weights(workspace, output_gradients, gradient);
   go_back(workspace, output_gradients, gradient, NULL);
   if (workspace->unrolled) {
-    rlh_lstm_backward(workspace->unrolled, like(workspace->levels[0], workspace->changes[0]),
-                      gradient);
+    rlh_lstm_backward(workspace->unrolled, workspace->rounding,
+                      like(workspace->levels[0], workspace->changes[0]), gradient);
   }
 }
 

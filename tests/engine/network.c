@@ -180,26 +180,44 @@ TEST(backward_adds_to_its_gradient_and_may_follow_a_tangent) {
   check_everywhere(repetition_error, 1e-4);
 }
 
-/* As a share of the gradient's length. Padding must still get none. */
-static double rounding_error(trial *t, const float *outputs) {
+/* As a share of the gradient's length. What gets no gradient must still get none. */
+static double rounding_error(trial *t, G_GNUC_UNUSED const float *outputs) {
   const float *derivatives = draw_derivatives(t);
   float *exact = rlh_new(test_arena, float, t->network->size);
   float *rounded = rlh_new(test_arena, float, t->network->size);
   rlh_backward(t->workspace, derivatives, exact);
   rlh_allow_rounding(t->workspace, true);
   rlh_backward(t->workspace, derivatives, rounded);
-  double padding = padding_error(t, outputs);
   rlh_allow_rounding(t->workspace, false);
   double distance = 0;
   double length = 0;
   for (size_t i = 0; i < t->network->size; i++) {
-    distance = hypot(distance, rounded[i] - exact[i]);
+    distance = exact[i] == 0 && rounded[i] != 0 ? INFINITY : hypot(distance, rounded[i] - exact[i]);
     length = hypot(length, exact[i]);
   }
-  return padding == 0 ? distance / length : INFINITY;
+  return distance / length;
 }
 
 TEST(a_rounded_gradient_is_within_half_a_percent) { check_everywhere(rounding_error, 5e-3); }
+
+TEST(a_rounded_gradient_through_time_is_within_half_a_percent) {
+  rlh_layout layout = {.memory = RLH_LSTM, .memory_size = 43};
+  trial t = {rlh_network_for(test_arena, 3, 2, 0, &layout), .rng = {1, 0}, .rows = 61,
+             .outputs = 2};
+  t.workspace = rlh_workspace_new(test_arena, t.network);
+  rlh_network_randomise(t.network, t.rng);
+  size_t last = t.network->layers[0].weights;
+  memcpy(t.network->parameters + last, draw(&t.rng, 43, 1), 43 * sizeof(float));
+  size_t stride = 0;
+  float *inputs = rlh_workspace_input(t.workspace, &stride);
+  rlh_recall *recall = rlh_workspace_recall(t.workspace);
+  recall->gap = 1;
+  for (size_t row = 0; row < t.rows; row++) {
+    memcpy(inputs + row * stride, draw(&t.rng, 3, 1), 3 * sizeof(float));
+    recall->starts[row] = row % 25 ? NULL : draw(&t.rng, t.network->memory_size, 0.5f);
+  }
+  CHECK_NEAR(rounding_error(&t, rlh_forward(t.workspace, t.rows)), 0, 5e-3);
+}
 
 TEST(a_new_network_has_random_hidden_layers_and_outputs_of_zero) {
   rlh_network *network =
