@@ -47,7 +47,7 @@ double rlh_memory_left(void) {
   return fmax(0, most - (double)held);
 }
 
-static G_GNUC_NORETURN void give_up(void) {
+void rlh_out_of_memory(void) {
   static const char message[] =
       "rlhost: out of memory. Allow more, or lower policy.hidden, rollout.envs, rollout.steps or "
       "--threads. What was saved still opens.\n";
@@ -60,7 +60,7 @@ void *rlh_memory_take(size_t bytes) {
   /* calloc, unlike an aligned allocation that is then cleared, leaves fresh pages untouched. */
   void *memory = weighed && (double)bytes > rlh_memory_left() ? NULL : calloc(1, bytes);
   if (!memory) {
-    give_up();
+    rlh_out_of_memory();
   }
   held += malloc_usable_size(memory);
   return memory;
@@ -73,7 +73,7 @@ void rlh_memory_give_back(void *memory) {
 
 static void on_fatal(const char *domain, GLogLevelFlags level, const char *message, void *data) {
   if (strstr(message, "failed to allocate") || strstr(message, "overflow allocating")) {
-    give_up();
+    rlh_out_of_memory();
   }
   g_log_default_handler(domain, level, message, data);
 }

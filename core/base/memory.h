@@ -12,7 +12,10 @@ enum { RLH_LITTLE_MEMORY = 32 << 20 };
  * control groups and `ulimit -d`, `-m` and `-v`, less what arenas hold already. */
 double rlh_memory_left(void);
 
-/* For arenas. Taking more than is left ends the program, with a message and status 1. */
+/* Ends the program, with a message and status 1. */
+G_GNUC_NORETURN void rlh_out_of_memory(void);
+
+/* For arenas. Taking more than is left ends the program. */
 void *rlh_memory_take(size_t bytes) G_GNUC_MALLOC __attribute__((returns_nonnull));
 void rlh_memory_give_back(void *memory);
 
