@@ -1,8 +1,7 @@
 #include "replay/ring.h"
 
+#include "base/memory.h"
 #include "env/mask.h"
-
-#include <unistd.h>
 
 rlh_ring *rlh_ring_new(rlh_arena *arena, rlh_state *state, const rlh_host *host,
                        uint64_t capacity) {
@@ -17,11 +16,11 @@ rlh_ring *rlh_ring_new(rlh_arena *arena, rlh_state *state, const rlh_host *host,
 
   /* Saving a checkpoint takes as much again. */
   size_t bytes = capacity * record.size * sizeof(float);
-  double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  double memory = bytes < RLH_LITTLE_MEMORY ? INFINITY : rlh_memory_left();
   if ((double)bytes > memory / 2) {
     rlh_fail(host->error,
              "a replay of %" G_GUINT64_FORMAT " steps takes %.1f GB, and the limit is half of the "
-             "%.1f GB of memory; lower `capacity`",
+             "%.1f GB of memory left; lower `capacity`",
              capacity, (double)bytes / 1e9, memory / 1e9);
     return NULL;
   }
