@@ -1,0 +1,138 @@
+/* PPO, which also logs what the host gave it, and how far its gradients are from finite
+ * differences of losses that are written out again here. */
+#define rlh_entry ppo_entry
+#include "../../algos/ppo/ppo.c" /* NOLINT: its losses are what is tested */
+#undef rlh_entry
+
+enum { VALUE, COST_VALUE, FINAL, WIDEST, SCORE_ERROR, ACTOR_ERROR, CRITIC_ERROR, FINDINGS };
+
+typedef struct {
+  ppo ppo;
+  double *findings[FINDINGS];
+  float *vectors; /* a gradient, the parameters, and a trial */
+} inspector;
+
+static int inspector_create(void *data, const rlh_host *host) {
+  static const char *const names[] = {"value",       "cost_value",  "final",       "widest",
+                                      "score_error", "actor_error", "critic_error"};
+  inspector *self = data;
+  for (int i = 0; i < FINDINGS; i++) {
+    self->findings[i] = host->metric(host, names[i], "");
+  }
+  self->vectors = host->scratch(host, sizeof(float) * 6 * host->parameter_count(host->actor));
+  return create(data, host);
+}
+
+static void actor_loss(const void *context, rlh_tile *tile) {
+  const ppo *self = context;
+  const rlh_scores *scores = tile->score(tile);
+  float advantages[RLH_TILE];
+  rlh_mixed_advantages(&self->multipliers, tile, advantages);
+  for (uint32_t i = 0; i < tile->count; i++) {
+    double clipped = fmin(fmax(scores->ratio[i], 1.0 - self->clip_now), 1.0 + self->clip_now);
+    tile->sums[0] += self->bound_penalty * scores->excess[i] -
+                     self->entropy_now * scores->entropy[i] -
+                     fmin(scores->ratio[i] * advantages[i], clipped * advantages[i]);
+  }
+}
+
+static void critic_loss(const void *context, rlh_tile *tile) {
+  const rlh_critic *critic = context;
+  const float *values = tile->forward(tile, critic->net);
+  for (size_t s = 0; s < critic->estimates->count; s++) {
+    const rlh_estimate *signal = &critic->estimates->signals[s];
+    double errors[RLH_TILE] = {0};
+    for (size_t i = 0; i < tile->count; i++) {
+      errors[i] = values[s * RLH_TILE + i] -
+                  (signal->returns[tile->samples[i]] - signal->shift) / signal->scale;
+    }
+    for (size_t i = 0; i < tile->count; i++) {
+      tile->sums[0] +=
+          critic->compares ? pow(errors[i] - errors[i ^ 1], 2) / 4 : pow(errors[i], 2) / 2;
+    }
+  }
+}
+
+/* The loss's slope along the job's gradient, over that gradient's length, less 1. */
+static double gradient_error(const inspector *self, const rlh_host *host, rlh_job job,
+                             void (*loss)(const void *, rlh_tile *)) {
+  const double step = 5e-5;
+  size_t count = host->parameter_count(job.net);
+  float *start = self->vectors + count;
+  float *trial = start + count;
+  double means[STATISTICS];
+  job.gradients = self->vectors;
+  job.gradient_count = 1;
+  job.means = means;
+  host->pass(host, 0, 1, &job, 1);
+  double length = 0;
+  for (size_t i = 0; i < count; i++) {
+    start[i] = host->parameters(job.net)[i];
+    length = hypot(length, job.gradients[i]);
+  }
+  double losses[2];
+  for (int side = 0; side < 2; side++) {
+    for (size_t i = 0; i < count; i++) {
+      trial[i] = (float)(start[i] + (side ? step : -step) * job.gradients[i] / length);
+    }
+    host->set_parameters(job.net, trial);
+    host->pass(host, 0, 1, &(rlh_job){loss, job.context, .mean_count = 1, .means = &losses[side]},
+               1);
+  }
+  host->set_parameters(job.net, start);
+  return fabs((losses[1] - losses[0]) / (2 * step) / length - 1);
+}
+
+static const rlh_batch *seen;
+
+/* Stands in for the host's `collect`, which `inspect` has called already. */
+static const rlh_batch *recollect(const rlh_host *host) {
+  (void)host;
+  return seen;
+}
+
+/* A new policy's means are zero, so its draws are pure noise. */
+static void inspect_draws(const inspector *self, const rlh_host *host) {
+  size_t actions = host->spec->actions.count;
+  double noise = host->layout->noise.from;
+  *self->findings[WIDEST] = *self->findings[SCORE_ERROR] = 0;
+  for (size_t sample = 0; sample < host->layout->steps; sample++) {
+    double error = seen->log_probabilities[sample];
+    for (size_t a = 0; a < actions; a++) {
+      double draw = seen->draws[sample * actions + a];
+      error += pow(draw / noise, 2) / 2 + log(noise * sqrt(8 * atan(1)));
+      *self->findings[WIDEST] = fmax(*self->findings[WIDEST], fabs(draw));
+    }
+    *self->findings[SCORE_ERROR] = fmax(*self->findings[SCORE_ERROR], fabs(error));
+  }
+}
+
+static int inspect(void *data, const rlh_host *host) {
+  inspector *self = data;
+  rlh_host *open = (rlh_host *)host;
+  const rlh_batch *(*collect)(const rlh_host *) = host->collect;
+  seen = collect(host);
+  open->collect = recollect;
+  int status = seen ? iterate(data, host) : RLH_FAILED;
+  open->collect = collect;
+  if (status != RLH_OK) {
+    return status;
+  }
+  for (uint32_t s = 0; s <= host->constraint_count && s < 2; s++) {
+    const rlh_estimate *signal = &self->ppo.critic.estimates->signals[s];
+    *self->findings[VALUE + s] = signal->returns[0];
+  }
+  size_t last = (size_t)(host->layout->steps - 1) * host->layout->envs / host->layout->blocks;
+  *self->findings[FINAL] = seen->final_observations[last * host->spec->observations.count];
+  inspect_draws(self, host);
+  *self->findings[ACTOR_ERROR] = gradient_error(
+      self, host, (rlh_job){clipped_surrogate, data, host->actor, .mean_count = STATISTICS},
+      actor_loss);
+  *self->findings[CRITIC_ERROR] =
+      gradient_error(self, host, rlh_critic_job(&self->ppo.critic, 0, 0), critic_loss);
+  return RLH_OK;
+}
+
+RLH_EXPORT const rlh_header *rlh_entry(void);
+RLH_ALGO(inspector, .name = "inspector", .suggest = suggest, .create = inspector_create,
+         .iterate = inspect);
