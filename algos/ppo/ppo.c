@@ -40,13 +40,13 @@ static const rlh_param params[] = {
 
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   ppo *self = data;
-  rlh_critic_suggest(&self->critic, host, layout);
   if (rlh_has_paired_scenarios(host)) {
     self->centring = (rlh_schedule){0.02, 0, RLH_LINEAR};
     self->epochs = 1;
     self->minibatch = 512;
     self->learning_rate.from = 3e-3;
   }
+  rlh_critic_suggest(&self->critic, host, layout);
 }
 
 static int create(void *data, const rlh_host *host) {

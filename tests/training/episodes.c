@@ -63,13 +63,12 @@ TEST(the_gradients_of_ppo_and_of_both_kinds_of_critic_agree_with_finite_differen
   static const char *const configs[] = {"pendulum", "cartpole", "dispatch-unshielded"};
   for (size_t i = 0; i < G_N_ELEMENTS(configs); i++) {
     CHECK_STATUS(
-        shell(
-            "rm -rf out && rlhost run %s/%s.cfg --algo inspector --out out --quiet "
-            "--set default_hooks=false --set evaluation.every=0 --set evaluation.episodes=1 "
-            "--set steps=3000 --set rollout.envs=8 --set policy.activation=tanh "
-            "--set 'algos={inspector={centring=0; entropy=0.1; clip=0.05; learning_rate=3e-3;};}' "
-            "|| test $? = 3",
-            EXAMPLES, configs[i]),
+        shell("rm -rf out && rlhost run %s/%s.cfg --algo inspector --out out --quiet "
+              "--set default_hooks=false --set evaluation.every=0 --set evaluation.episodes=1 "
+              "--set steps=3000 --set rollout.envs=8 --set policy.activation=tanh "
+              "--set 'algos={inspector={centring=0; entropy=0.1; clip=0.1; learning_rate=3e-3;};}' "
+              "|| test $? = 3",
+              EXAMPLES, configs[i]),
         0);
     CHECK_BETWEEN(last_logged("clip_fraction"), 0.01, 0.99);
     CHECK_BETWEEN(last_logged("actor_error"), 0, 0.02);

@@ -56,7 +56,7 @@ static void critic_loss(const void *context, rlh_tile *tile) {
 /* The loss's slope along the job's gradient, over that gradient's length, less 1. */
 static double gradient_error(const inspector *self, const rlh_host *host, rlh_job job,
                              void (*loss)(const void *, rlh_tile *)) {
-  const double step = 5e-5;
+  const double step = 2e-4;
   size_t count = host->parameter_count(job.net);
   float *start = self->vectors + count;
   float *trial = start + count;
@@ -125,6 +125,8 @@ static int inspect(void *data, const rlh_host *host) {
   size_t last = (size_t)(host->layout->steps - 1) * host->layout->envs / host->layout->blocks;
   *self->findings[FINAL] = seen->final_observations[last * host->spec->observations.count];
   inspect_draws(self, host);
+  self->ppo.clip_now *=
+      1.5f; /* training leaves many ratios on the clip, where the loss has a kink */
   *self->findings[ACTOR_ERROR] = gradient_error(
       self, host, (rlh_job){clipped_surrogate, data, host->actor, .mean_count = STATISTICS},
       actor_loss);

@@ -36,15 +36,26 @@ static inline int rlh_has_paired_scenarios(const rlh_host *host) {
   return host->layout->paired && host->spec->fixed_length && host->spec->scenarios;
 }
 
+/* Holding a limit closely takes clean gradients, and pairs cancel the env's own luck. Copies of an
+ * env move in step, so a rollout shorter than an episode would take one time of day for the whole;
+ * it is lengthened, with fewer copies, unless that leaves the run too few updates. */
+static inline void rlh_suggest_whole_episodes(const rlh_host *host, rlh_layout *layout) {
+  uint32_t length = layout->episode_length;
+  double samples = (double)layout->envs * layout->steps;
+  if (length > 0 && length <= fmin(1024, (double)host->total_steps / 400)) {
+    layout->steps = (layout->steps + length - 1) / length * length;
+  }
+  if (!host->spec->slow) {
+    layout->envs = 2 * (uint32_t)fmax(2, ceil(samples / (2.0 * layout->steps)));
+  }
+  layout->paired = 1;
+}
+
 /* For `suggest`, once the layout's envs and steps are set. */
 static inline void rlh_critic_suggest(rlh_critic *self, const rlh_host *host, rlh_layout *layout) {
   /* Noise itself breaks limits, and a limit of 0 leaves no room even for its tail. */
   for (uint32_t i = 0; i < host->constraint_count; i++) {
     layout->noise.to = fmin(layout->noise.to, host->constraints[i].limit == 0 ? 0.005 : 0.015);
-  }
-  /* A discount would tilt the trade between reward and cost towards the start of an episode. */
-  if (host->constraint_count > 0 && host->spec->fixed_length && host->spec->max_steps <= 1000) {
-    self->gamma = 1;
   }
   if (rlh_has_paired_scenarios(host)) {
     self->gamma = 1;
@@ -52,6 +63,10 @@ static inline void rlh_critic_suggest(rlh_critic *self, const rlh_host *host, rl
     layout->steps = host->spec->max_steps;
     layout->noise.from = 0.2;
     layout->noise.to = fmin(layout->noise.to, 0.01);
+  } else if (host->constraint_count > 0) {
+    /* A discount would tilt the trade between reward and cost towards an episode's start. */
+    self->gamma = host->spec->fixed_length && host->spec->max_steps <= 1000 ? 1 : self->gamma;
+    rlh_suggest_whole_episodes(host, layout);
   }
 }
 

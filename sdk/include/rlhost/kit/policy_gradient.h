@@ -31,8 +31,8 @@ typedef struct rlh_policy_gradient {
 /* For `suggest`, in place of rlh_critic_suggest. */
 static inline void rlh_policy_gradient_suggest(rlh_policy_gradient *self, rlh_critic *critic,
                                                const rlh_host *host, rlh_layout *layout) {
-  rlh_critic_suggest(critic, host, layout);
   self->centring.from = rlh_has_paired_scenarios(host) ? 0.02 : 0;
+  rlh_critic_suggest(critic, host, layout);
 }
 
 /* Also creates the multipliers and the critic. */

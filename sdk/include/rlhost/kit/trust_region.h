@@ -68,33 +68,22 @@ typedef struct rlh_trust_region {
       RLH_REGION_PARAM(SCHEDULE, self, learning_rate, 2e-3, 2e-4, 0, 1, "Adam's, for the critic")
 
 /* For `suggest`. Every step is of full size, however weak its evidence, so it needs clean
- * gradients. Under a limit they come from pairs, which cancel the env's own luck, and from whole
- * episodes: copies move in step, so a shorter rollout would take one time of day for the whole. */
+ * gradients: from more samples under a limit, and otherwise from a better critic. */
 static inline void rlh_trust_region_suggest(rlh_trust_region *self, rlh_critic *critic,
                                             const rlh_host *host, rlh_layout *layout) {
-  enum { LONGEST_WHOLE = 1024 };
-  uint32_t length = layout->episode_length;
-  rlh_critic_suggest(critic, host, layout);
-  if (layout->paired) {
-    return;
-  }
-  double samples = 2048;
-  if (host->constraint_count == 0) {
-    samples = 1024;
-    layout->steps = host->spec->slow ? layout->steps : 256;
+  if (!layout->paired && host->constraint_count == 0) {
     layout->activation = RLH_TANH;
     self->cg_damping = 0.1;
     self->critic_epochs = 8;
     self->minibatch = 128;
-  } else {
-    layout->paired = 1;
-    if (length > 0 && length <= LONGEST_WHOLE) {
-      layout->steps = (layout->steps + length - 1) / length * length;
+    if (!host->spec->slow) {
+      layout->envs = 4;
+      layout->steps = 256;
     }
+  } else if (!layout->paired && !host->spec->slow) {
+    layout->envs *= 2;
   }
-  if (!host->spec->slow) {
-    layout->envs = 2 * (uint32_t)fmax(2, ceil(samples / (2 * layout->steps)));
-  }
+  rlh_critic_suggest(critic, host, layout);
 }
 
 static inline void rlh_trust_region_create(rlh_trust_region *self, const rlh_host *host,
