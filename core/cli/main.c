@@ -1,4 +1,5 @@
 /* The rlhost program: picks a command, reads its options, and reports its error. */
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "config/setting.h"
@@ -85,6 +86,7 @@ int main(int count, char **arguments) {
   /* Text is UTF-8, and numbers are the same in every locale. */
   (void)setlocale(LC_CTYPE, "C.UTF-8");
   rlh_report_env_crashes();
+  rlh_report_lack_of_memory();
   g_autoptr(GError) error = NULL;
   const char *name = count > 1 ? arguments[1] : NULL;
   int status = 0;
