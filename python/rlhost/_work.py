@@ -7,7 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,18 +107,22 @@ def _perform(function: Callable[..., int], request: Training | Evaluation) -> Re
             status = check(function(ctypes.byref(request), ctypes.byref(report)))
         return (status, *take(report))
 
+    future = None
     with ThreadPoolExecutor(1) as executor:
-        future = executor.submit(work)
         try:
-            status, folder, summary, text = future.result()
+            future = executor.submit(work)
+            # A signal that another thread takes does not end a wait.
+            while not wait([future], timeout=0.05).done:
+                pass
         except KeyboardInterrupt:
             stop.value = 1
-            folder = future.result()[1]
-            if isinstance(request, Training):
-                raise KeyboardInterrupt(f"saved; to carry on: rlhost.resume({folder!r})") from None
+            if future and isinstance(request, Training):
+                hint = f"saved; to carry on: rlhost.resume({future.result()[1]!r})"
+                raise KeyboardInterrupt(hint) from None
             raise
         finally:
             stop.value = 1
+    status, folder, summary, text = future.result()
     return Result(Path(folder) if folder else None, json.loads(summary), status != NOT_MET, text)
 
 

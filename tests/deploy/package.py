@@ -1,5 +1,6 @@
 """The Python package, as its users call it. The argument is the folder of example configs."""
 
+import faulthandler
 import json
 import locale
 import os
@@ -30,10 +31,13 @@ def program(*words):
 
 
 def interrupt_when(ready):
+    """The signal goes to a thread other than the main one, as the kernel may choose."""
+
     def watch():
+        time.sleep(0.1)
         while not ready():
             time.sleep(0.01)
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.pthread_kill(threading.get_ident(), signal.SIGINT)
 
     threading.Thread(target=watch, daemon=True).start()
 
@@ -104,15 +108,15 @@ class Package(unittest.TestCase):
     def test_ctrl_c_saves_and_the_run_can_be_resumed(self):
         interrupt_when(Path("stopped/progress.csv").exists)
         with self.assertRaisesRegex(KeyboardInterrupt, "resume.'stopped'"):
-            train({"steps": 1e12}, out="stopped")
+            train({"steps": 1e12, "log_every": 1e6}, out="stopped")
         (taken,) = sorted(int(x.stem) for x in Path("stopped/checkpoints").iterdir())[-1:]
         result = rlhost.resume("stopped", steps=taken + 1, quiet=True, threads=1)
         self.assertGreater(result.summary["steps"], taken)
 
     def test_ctrl_c_ends_an_evaluation(self):
-        interrupt_when(lambda: any(Path().glob("long.csv*")))
+        interrupt_when(lambda: True)
         with self.assertRaises(KeyboardInterrupt):
-            rlhost.evaluate("plain", episodes=10**7, trace="long.csv")
+            rlhost.evaluate("plain", {"env.max_steps": 10**6}, episodes=10**7, threads=1)
 
     def test_a_python_env_runs_in_this_interpreter(self):
         before = os.environ["PATH"], locale.setlocale(locale.LC_ALL)
@@ -123,4 +127,5 @@ class Package(unittest.TestCase):
         self.assertEqual(before, (os.environ["PATH"], locale.setlocale(locale.LC_ALL)))
 
 
+faulthandler.dump_traceback_later(120, exit=True)
 unittest.main()
