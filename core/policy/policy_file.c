@@ -254,6 +254,10 @@ static gboolean fill(rlh_arena *arena, rlh_policy *policy, const rlh_tensor_file
   for (uint32_t a = 0; a < policy->actions.count; a++) {
     actions[a].low = bounds[a];
     actions[a].high = bounds[policy->actions.count + a];
+    if (!actions[a].choices && actions[a].low > actions[a].high) {
+      return rlh_bad_input(error, "its action '%s' has its low bound above its high one",
+                           actions[a].name);
+    }
   }
   rlh_network_changed(policy->network);
   const rlh_channel *misfit = rlh_head_misfit(policy->head, policy->actions);
