@@ -7,8 +7,8 @@
 
 #include <dlfcn.h>
 
-/* A compiler needs about 200 bytes for each, and a protobuf message holds 2 GB. */
-enum { MOST_IN_C = 20000000, MOST_IN_ONNX = 400000000 };
+/* A compiler needs about 300 bytes for each, and a protobuf message holds 2 GB. */
+enum { MOST_IN_C = 10000000, MOST_IN_ONNX = 400000000 };
 
 static rlh_blueprint_writer *load_onnx(GError **error) {
   g_autofree char *path = g_build_filename(rlh_module_folder(), "modules", "onnx.so", NULL);
