@@ -1,5 +1,5 @@
 EXTRA_DIST += CHANGELOG.md LICENSE README.md bench debian docs examples packaging/manual.sh python \
-  ruff.toml scripts tests/requirements.txt
+  mypy.ini ruff.toml scripts tests/requirements.txt
 
 # On its way out, configure takes the folder core/ for a core dump, and stops tidying up.
 DISTCLEANFILES = confdefs.h
