@@ -46,6 +46,7 @@ static void *open_copy(const char *path, rlh_image image, GError **error) {
   g_autofree char *process = g_file_read_link("/proc/self", NULL);
   int copy = process ? memfd_create(name, MFD_CLOEXEC) : -1;
   void *handle = NULL;
+  errno = copy >= 0 ? EFBIG : errno; /* a short write sets none */
   if (copy >= 0 && write(copy, image.bytes, image.size) == (ssize_t)image.size) {
     g_autofree char *copy_path = g_strdup_printf("/proc/%s/fd/%d", process, copy);
     handle = open_path(copy_path, error);

@@ -1,6 +1,7 @@
 /* This uses libxsmm's code generator without its registry, which takes 5 ms to set up and clear. */
 #include "network/thin.h"
 
+#include "base/memory.h"
 #include <glib.h>
 #include <libxsmm_cpuid.h>
 #include <libxsmm_generator.h>
@@ -53,9 +54,10 @@ static code *generate(const rlh_shape *shape) {
       mmap(NULL, LONGEST_CODE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   libxsmm_generated_code made = {pages, LONGEST_CODE, .code_type = 2, .arch = chosen->target};
   libxsmm_descriptor_blob blob;
-  if (pages != MAP_FAILED) {
-    libxsmm_generator_gemm_kernel(&made, describe(shape, &blob));
+  if (pages == MAP_FAILED) {
+    rlh_out_of_memory();
   }
+  libxsmm_generator_gemm_kernel(&made, describe(shape, &blob));
   if (!made.code_size || made.last_error || mprotect(pages, LONGEST_CODE, PROT_READ | PROT_EXEC)) {
     g_error("libxsmm cannot make the code for a product of %d by %d by %d", shape->m, shape->n,
             shape->k);
