@@ -31,7 +31,10 @@ typedef struct rlh_policy_gradient {
 /* For `suggest`, in place of rlh_critic_suggest. */
 static inline void rlh_policy_gradient_suggest(rlh_policy_gradient *self, rlh_critic *critic,
                                                const rlh_host *host, rlh_layout *layout) {
-  self->centring.from = rlh_has_paired_scenarios(host) ? 0.02 : 0;
+  if (rlh_has_paired_scenarios(host)) {
+    self->centring.from = 0.02;
+    self->centring.shape = RLH_LINEAR;
+  }
   rlh_critic_suggest(critic, host, layout);
 }
 
