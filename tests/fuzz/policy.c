@@ -1,0 +1,34 @@
+/* Any bytes are refused as bad input, or give a policy that acts within its bounds and is saved
+ * and read back unchanged. */
+#include "fuzz/fuzz.h"
+#include "policy/policy_file.h"
+
+static void act(rlh_arena *arena, const rlh_policy *policy) {
+  rlh_acting acting = {rlh_observations_new(arena, 1, policy->observations),
+                       .actions = rlh_new(arena, float, policy->actions.count),
+                       .memory = rlh_new(arena, float, policy->network->memory_size)};
+  rlh_policy_act(policy, rlh_workspace_new(arena, policy->network), acting, 1);
+  for (uint32_t a = 0; a < policy->actions.count; a++) {
+    const rlh_channel *action = &policy->actions.items[a];
+    float value = acting.actions[a];
+    g_assert_true(action->choices ? value >= 0 && value < (float)action->choices
+                                  : value >= action->low && value <= action->high);
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  g_autoptr(GBytes) bytes = fuzz_seal(data, size);
+  g_autoptr(GError) error = NULL;
+  const rlh_policy *policy = rlh_policy_decode(arena, bytes, &error);
+  fuzz_check_answer(policy != NULL, error);
+  if (policy) {
+    act(arena, policy);
+    g_autoptr(GBytes) saved = rlh_policy_encode(policy);
+    policy = rlh_policy_decode(arena, saved, &error);
+    g_assert_no_error(error);
+    g_autoptr(GBytes) again = rlh_policy_encode(policy);
+    g_assert_true(g_bytes_equal(saved, again));
+  }
+  return 0;
+}
