@@ -10,7 +10,8 @@
 
 const char *const rlh_run_files[] = {
     "config.cfg", "run.json",         "summary.json",     "curves.png", "checkpoints",
-    "snapshots",  "best.safetensors", "last.safetensors", "sweep.json", NULL};
+    "snapshots",  "best.safetensors", "last.safetensors", "sweep.json", "start.safetensors",
+    NULL};
 
 /* A process that has just been killed holds its folder for a moment more. */
 enum { TRIES = 50, MICROSECONDS_BETWEEN = 10000 };

@@ -203,6 +203,8 @@ static gboolean assemble(run *self, rlh_pool *pool, GError **error) {
 static gboolean create_folder(run *self, GError **error) {
   self->folder = rlh_folder_create(self->arena, self->request->out, self->request->path, error);
   return self->folder && rlh_hooks_fit(self->hooks, self->folder, error) &&
+         (!self->plan->warm_policy ||
+          save_policy(self, self->plan->warm_policy, RLH_START_POLICY, error)) &&
          save_text(self, "config.cfg", rlh_setting_format(self->plan->resolved), error) &&
          save_text(self, "run.json", rlh_record_format(self->plan), error);
 }
@@ -259,6 +261,9 @@ static gboolean start(run *self, GError **error) {
   if (!self->learner->rollout->exact) {
     rlh_display_news(self->display, "This env cannot save its state, so a resumed run starts new "
                                     "episodes, and differs from an unbroken one.");
+  }
+  if (plan->caution) {
+    rlh_display_notice(self->display, "%s", plan->caution);
   }
   double interval = plan->run.checkpoint_seconds;
   self->next_checkpoint = seconds_of(self) + (isnan(interval) ? 1 : interval);

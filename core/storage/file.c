@@ -1,9 +1,11 @@
 #include "storage/file.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -34,6 +36,15 @@ GBytes *rlh_file_read(const char *path, GError **error) {
   g_autoptr(GError) cause = NULL;
   char *bytes = NULL;
   gsize length = 0;
+  GStatBuf status;
+  if (g_stat(path, &status) == 0 &&
+      (!S_ISREG(status.st_mode) ||
+       (status.st_size > RLH_LITTLE_MEMORY && (double)status.st_size > rlh_memory_left()))) {
+    (void)rlh_bad_input(error, "%s is %s", path,
+                        S_ISREG(status.st_mode) ? "larger than the memory that is left"
+                                                : "not a regular file");
+    return NULL;
+  }
   if (!g_file_get_contents(path, &bytes, &length, &cause)) {
     (void)rlh_bad_input(error, "%s", cause->message);
     return NULL;
