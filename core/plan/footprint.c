@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "ranks/ranks.h"
 
 /* Under any algorithm: a policy and a critic, each with two moments, a gradient and a checkpoint of
  * all but that; and the best policy. */
@@ -33,7 +34,7 @@ static double words_of_a_sample(const rlh_layout *layout, const rlh_spec *spec) 
 gboolean rlh_footprint_check(const rlh_setting *root, const rlh_plan *plan, GError **error) {
   const rlh_layout *layout = &plan->layout;
   const rlh_spec *spec = &plan->env->spec;
-  double envs = layout->envs;
+  double envs = (double)layout->envs / rlh_ranks_count();
   const struct part {
     double bytes;
     const char *what;

@@ -12,6 +12,7 @@
   "--bind-to none --host localhost:8 --mca pml ob1 --mca btl self,vader "                          \
   "--mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0 "
 #define SHORT "--quiet --set evaluation.episodes=21 --set evaluation.periodic_episodes=5 "
+#define UNPAIRED "--set rollout.paired=false "
 #define MISHAP "rlhost run mishap.cfg --quiet --threads 1 --out job "
 
 static gboolean has_mpi(void) {
@@ -80,7 +81,7 @@ TEST(ppo_with_a_limit_and_a_hook_is_the_same_on_one_two_and_four_ranks) {
   if (has_mpi()) {
     write_config("evaluate = 300;");
     for (int ranks = 1; ranks <= 4; ranks *= 2) {
-      check_same_on(ranks, "run.cfg --quiet --set rollout.blocks=4 --set steps=1500");
+      check_same_on(ranks, "run.cfg --quiet --set rollout.blocks=4 --set steps=1500 " UNPAIRED);
     }
   }
 }
@@ -97,7 +98,7 @@ TEST(ranks_with_no_sample_in_a_minibatch_still_take_its_step) {
   if (has_mpi()) {
     write_config("");
     check_same_on(3, "run.cfg --quiet --set steps=200 --set rollout.blocks=3 "
-                     "--set algos.ppo.minibatch=2");
+                     "--set algos.ppo.minibatch=2 " UNPAIRED);
   }
 }
 
@@ -110,7 +111,7 @@ TEST(cpo_on_paired_envs_is_the_same_on_two_ranks) {
 
 TEST(acktr_is_the_same_on_two_ranks) {
   if (has_mpi()) {
-    check_same_on(2, EXAMPLES "/cartpole-acktr.cfg " SHORT "--set steps=3000");
+    check_same_on(2, EXAMPLES "/cartpole.cfg " SHORT "--algo acktr --set steps=3000");
   }
 }
 
@@ -120,7 +121,7 @@ TEST(an_lstm_resumes_from_a_checkpoint_that_does_not_depend_on_the_ranks) {
   }
   write_config("save = 500; signal_at = 500; signal = 15;");
   const char *run = RUN "--set steps=1000 --set policy.memory=lstm --set policy.memory_size=8 "
-                        "--set rollout.blocks=4 ";
+                        "--set rollout.blocks=4 " UNPAIRED;
   CHECK_STATUS(shell("%s --out alone", run), 143);
   check_said_once(shell(MPIRUN "-n 3 %s --out job", run), 143, "rlhost resume");
   check_same_checkpoint("alone/checkpoints/500.safetensors", "job/checkpoints/500.safetensors");
