@@ -53,7 +53,7 @@ static int step(const model *m, state *s, rlh_step *t) {
   /* The jitter keeps a critic from being right by starting at the level of a constant. */
   float jitter = s->step % 2 ? 0.25f : -0.25f;
   const float rewards[] = {[STEADY] = 1 + (m->length % 2 ? 0 : jitter),
-                           [RISE] = s->step > 0,
+                           [RISE] = s->step ? 1 : 0,
                            [LATE] = s->step + 1 == m->length ? t->action[0] : 0,
                            [DICE] = s->draw,
                            [FAINT] = -fabsf(t->action[0] - s->draw)};
