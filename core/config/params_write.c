@@ -40,7 +40,10 @@ static rlh_setting *from_schedule(rlh_arena *arena, const rlh_param *param, rlh_
   rlh_setting *from = new_real(arena, schedule.from);
   rlh_setting *to = new_real(arena, schedule.to);
   if (schedule.shape == RLH_CONSTANT) {
-    return from;
+    if (!islessgreater(schedule.from, schedule.to)) {
+      return from;
+    }
+    schedule.shape = RLH_LINEAR; /* a plugin has moved one end, and this is how it then runs */
   }
   if (schedule.shape == rlh_field_shape(param)) {
     rlh_setting *pair = rlh_setting_new(arena, RLH_SETTING_LIST, NULL);

@@ -29,6 +29,14 @@ TEST(written_parameters_read_back_the_same) {
                           "\"c\": {\"d\": \"é\\u000a\\\"\", \"e\": true, \"f\": -5}}");
 }
 
+TEST(a_constant_schedule_with_one_end_moved_is_written_as_it_runs) {
+  sample self = sample_of("");
+  self.clip.to = 0.1;
+  rlh_setting *root = rlh_setting_new(test_arena, RLH_SETTING_GROUP, NULL);
+  rlh_params_write(test_arena, sample_params, &self, root);
+  CHECK_NEAR(rlh_schedule_at(sample_of(formatted(root)).clip, 0.5), 0.15, 1e-15);
+}
+
 static const char *random_text(GRand *random) {
   static const char *const pieces[] = {"C:", "\\", "\"", "\n", "\t", "é", "\xff", "#", "/*", "x41"};
   GString *text = g_string_new(NULL);
