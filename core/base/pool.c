@@ -23,6 +23,7 @@ struct rlh_pool {
   _Alignas(64) atomic_uint unfinished;
   _Alignas(64) atomic_uint sleepers;
   atomic_bool closing;
+  atomic_int waker; /* the processor from which the others were last started or woken */
   GMutex lock;
   GCond dealt;
 };
@@ -64,10 +65,24 @@ static gboolean is_idle(member *self) {
   return is_empty(atomic_load(&self->hand)) && !atomic_load(&self->pool->closing);
 }
 
+/* Linux often wakes a thread on its waker's processor, and may leave the two there for a tenth of a
+ * second. This only moves the thread, which is free to move again. */
+static void step_aside(int taken) {
+  cpu_set_t allowed;
+  if (taken >= 0 && sched_getcpu() == taken &&
+      sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    cpu_set_t others = allowed;
+    CPU_CLR(taken, &others);
+    sched_setaffinity(0, sizeof others, &others);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+  }
+}
+
 static void *serve(void *data) {
   member *self = data;
   rlh_pool *pool = self->pool;
   fesetenv(FE_DFL_ENV);
+  step_aside(atomic_load(&pool->waker));
   while (!atomic_load(&pool->closing)) {
     for (uint32_t spins = 0; spins < SPINS_BEFORE_SLEEPING && is_idle(self); spins++) {
       spin(spins);
@@ -80,6 +95,7 @@ static void *serve(void *data) {
       }
       atomic_fetch_sub(&pool->sleepers, 1);
       g_mutex_unlock(&pool->lock);
+      step_aside(atomic_load(&pool->waker));
     }
     do_pieces(pool, (uint32_t)(self - pool->members));
   }
@@ -88,6 +104,7 @@ static void *serve(void *data) {
 
 static void wake(rlh_pool *pool) {
   if (atomic_load(&pool->sleepers) > 0) {
+    atomic_store(&pool->waker, sched_getcpu());
     g_mutex_lock(&pool->lock);
     g_cond_broadcast(&pool->dealt);
     g_mutex_unlock(&pool->lock);
@@ -151,6 +168,7 @@ rlh_pool *rlh_pool_new(rlh_arena *arena, uint32_t threads) {
   rlh_pool *pool = rlh_new(arena, rlh_pool, 1);
   pool->threads = threads ? threads : MIN(rlh_usable_processors(), DEFAULT_MAX_THREADS);
   pool->members = rlh_new(arena, member, pool->threads);
+  pool->waker = sched_getcpu();
   g_mutex_init(&pool->lock);
   g_cond_init(&pool->dealt);
   for (uint32_t i = 1; i < pool->threads; i++) {
