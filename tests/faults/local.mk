@@ -1,7 +1,7 @@
 check_PROGRAMS += bin/test-faults
 TESTS += bin/test-faults
-bin_test_faults_SOURCES = tests/faults/files.c tests/faults/fixture.c tests/faults/fixture.h \
-  tests/faults/outputs.c tests/faults/plans.c tests/faults/resources.c
+bin_test_faults_SOURCES = tests/faults/constraints.c tests/faults/files.c tests/faults/fixture.c \
+  tests/faults/fixture.h tests/faults/outputs.c tests/faults/plans.c tests/faults/resources.c
 bin_test_faults_CPPFLAGS = $(TEST_CPPFLAGS)
 bin_test_faults_LDADD = $(TEST_LIBS)
 bin_test_faults_LDFLAGS =
