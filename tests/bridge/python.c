@@ -124,7 +124,7 @@ TEST(huge_observations_and_unlike_action_ranges_learn_by_default) {
 TEST(year_long_episodes_learn_under_a_limit_by_default) {
   if (write_sample_config("Year", "costs = [\"fuel\"];",
                           "steps = 1e5; constraints = ({ costs = [\"fuel\"]; limit = 2628; });"
-                          "evaluation = { episodes = 1; every = 0; };")) {
+                          "evaluation = { episodes = 1; };")) {
     CHECK_STATUS(shell("rlhost run run.cfg --out run --threads 1"), 0);
     CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), 1700, 2440);
   }
