@@ -19,9 +19,9 @@ rlh_ring *rlh_ring_new(rlh_arena *arena, rlh_state *state, const rlh_host *host,
   double memory = bytes < RLH_LITTLE_MEMORY ? INFINITY : rlh_memory_left();
   if ((double)bytes > memory / 2) {
     rlh_fail(host->error,
-             "a replay of %" G_GUINT64_FORMAT " steps takes %.1f GB, and the limit is half of the "
-             "%.1f GB of memory left; lower `capacity`",
-             capacity, (double)bytes / 1e9, memory / 1e9);
+             "a replay of %" G_GUINT64_FORMAT " steps takes %.0f MB, and the limit is half of the "
+             "%.0f MB of memory left; lower `capacity`",
+             capacity, (double)bytes / 1e6, memory / 1e6);
     return NULL;
   }
   rlh_ring *ring = rlh_new(arena, rlh_ring, 1);

@@ -1,8 +1,13 @@
 /* Draws curves.png from the run's own logs, which the host keeps right across a resume. */
+#define _DEFAULT_SOURCE /* NOLINT: this is how MAP_ANONYMOUS is asked for */
 #include "graphics/curves.h"
 #include "graphics/painter.h"
 
 #include <rlhost/hook.h>
+#include <sys/mman.h>
+
+/* Of address space: a thread's own heap reserves much. */
+enum { ROOM_TO_DRAW = 32 << 20, ROOM_FOR_A_THREAD = 256 << 20 };
 
 typedef struct {
   double every_seconds;
@@ -13,6 +18,12 @@ typedef struct {
 
 static const rlh_param params[] = {
     RLH_FLOAT(hook, every_seconds, 15, 0, INFINITY, "between pictures while the run goes on"), {0}};
+
+/* fontconfig crashes when an allocation fails, as one may under `ulimit -v`. */
+static gboolean has_room(size_t bytes) {
+  void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return room != MAP_FAILED && munmap(room, bytes) == 0;
+}
 
 static void *load_fonts(void *nothing) {
   rlh_load_fonts();
@@ -41,6 +52,9 @@ static rlh_bound bound_of(const rlh_constraint *constraint, rlh_channels costs, 
 }
 
 static int draw(const rlh_hook_host *host, rlh_error *error) {
+  if (!has_room(ROOM_TO_DRAW)) {
+    return rlh_fail(error, "there is too little memory to draw curves.png");
+  }
   g_autoptr(GPtrArray) memory = g_ptr_array_new_with_free_func(g_free);
   g_autofree rlh_bound *bounds = g_new(rlh_bound, host->constraint_count);
   for (uint32_t i = 0; i < host->constraint_count; i++) {
@@ -62,7 +76,8 @@ static int notify(void *self, const rlh_hook_host *host, const rlh_event *event)
   hook *h = self;
   if (event->kind == RLH_ON_START) {
     /* Finding the fonts takes as long as drawing, so it is done while the run trains. */
-    h->font_loader = g_thread_new("fonts", load_fonts, NULL);
+    h->font_loader =
+        has_room(ROOM_FOR_A_THREAD) ? g_thread_try_new("fonts", load_fonts, NULL, NULL) : NULL;
     h->drawn_at = event->seconds;
   } else if (event->kind == RLH_ON_END || event->seconds >= h->drawn_at + h->every_seconds) {
     await_fonts(h);

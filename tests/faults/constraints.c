@@ -2,22 +2,23 @@
  * does not try. */
 #include "faults/fixture.h"
 
-static const struct algorithm {
+typedef struct {
   const char *name;
   const char *problem;
   double best; /* the return with no limit */
   const char *settings;
-} algorithms[] = {{"acktr", "line", 1, "--set steps=2e5"},
-                  {"sac", "line", 1, "--set algos.sac.minibatch=32"},
-                  {"td3", "line", 1, "--set algos.td3.minibatch=32"},
-                  {"ddpg", "line", 1, "--set algos.ddpg.minibatch=32"},
-                  {"dqn", "offers", 5, "--set algos.dqn.minibatch=32"}};
+} algorithm;
+
+static const algorithm algorithms[] = {{"acktr", "line", 1, "--set steps=2e5"},
+                                       {"sac", "line", 1, "--set algos.sac.minibatch=32"},
+                                       {"td3", "line", 1, "--set algos.td3.minibatch=32"},
+                                       {"ddpg", "line", 1, "--set algos.ddpg.minibatch=32"},
+                                       {"dqn", "offers", 5, "--set algos.dqn.minibatch=32"}};
 
 #define EACH_ALGORITHM(each) /* NOLINTNEXTLINE */                                                  \
-  for (const struct algorithm *each = algorithms; each < algorithms + G_N_ELEMENTS(algorithms);    \
-       each++)
+  for (const algorithm *each = algorithms; each < algorithms + G_N_ELEMENTS(algorithms); each++)
 
-static outcome train(const struct algorithm *algo, const char *options) {
+static outcome train(const algorithm *algo, const char *options) {
   outcome result =
       shell("rm -rf run; rlhost run '" SOURCE_FOLDER "/tests/trust_region/problems/%s.cfg' "
             "--algo %s --out run --threads 1 --quiet --set default_hooks=false --set steps=3000 "

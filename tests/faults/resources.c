@@ -43,12 +43,28 @@ TEST(a_folder_that_turns_read_only_at_any_stage_is_reported_and_the_run_resumes_
   check_each_stage("writing", "Permission denied");
 }
 
-TEST(memory_that_runs_out_at_any_stage_is_reported_and_the_run_resumes_exactly) {
+static gboolean can_cap_memory(void) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   printf("skipped, as a sanitizer needs its address space; ");
+  return FALSE;
 #else
-  check_each_stage("memory", "out of memory");
+  return TRUE;
 #endif
+}
+
+TEST(memory_that_runs_out_at_any_stage_is_reported_and_the_run_resumes_exactly) {
+  if (can_cap_memory()) {
+    check_each_stage("memory", "out of memory");
+  }
+}
+
+TEST(a_run_under_a_cap_of_any_size_ends_well_or_with_a_message) {
+  write_config(PENDULUM, "");
+  for (int megabytes = 24; megabytes < 400 && can_cap_memory(); megabytes += megabytes / 4) {
+    outcome result = shell("ulimit -v %d000; " RUN, megabytes);
+    test_check(result.status <= 2 || result.status == 127 /* from the dynamic linker */, __FILE__,
+               __LINE__, "status %d under %d MB: %s", result.status, megabytes, result.err);
+  }
 }
 
 /* The disk is a small tmpfs that only this test sees. */
