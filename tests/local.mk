@@ -16,6 +16,7 @@ include tests/deploy/local.mk
 include tests/engine/local.mk
 include tests/envs/local.mk
 include tests/evaluation/local.mk
+include tests/faults/local.mk
 include tests/hooks/local.mk
 include tests/loader/local.mk
 include tests/memory/local.mk

@@ -7,4 +7,3 @@ bin_test_loader_LDFLAGS =
 
 # The tests compile this themselves, with a plain `cc` and the flags that each is about.
 EXTRA_DIST += tests/loader/probe.c
-include tests/faults/local.mk
