@@ -1,8 +1,10 @@
-"""Trains Stable-Baselines3's PPO or A2C. SETTINGS is JSON, for those that are not its defaults."""
+"""Trains an algorithm of Stable-Baselines3, or sb3-contrib's RecurrentPPO, with 64-64 networks and
+LSTMs of 64. SETTINGS is JSON, for those that are not its defaults."""
 
 import argparse
 import json
 import time
+from typing import Any
 
 import stable_baselines3
 import torch
@@ -15,13 +17,25 @@ parser.add_argument("env")
 parser.add_argument("steps", type=int)
 parser.add_argument("seed", type=int)
 parser.add_argument("--envs", type=int, default=1)
-parser.add_argument("--activation", default="Tanh")
+parser.add_argument("--activation")
 parser.add_argument("--settings", type=json.loads, default={})
 options = parser.parse_args()
-model = getattr(stable_baselines3, options.algorithm)(
-    "MlpPolicy",
+
+shape: dict[str, Any] = {"net_arch": [64, 64]}
+if options.activation:
+    shape["activation_fn"] = getattr(torch.nn, options.activation)
+if options.algorithm == "RecurrentPPO":
+    import sb3_contrib  # only here, since imports count in a peer's time
+
+    algorithm, policy = getattr(sb3_contrib, options.algorithm), "MlpLstmPolicy"
+    shape["lstm_hidden_size"] = 64
+else:
+    algorithm, policy = getattr(stable_baselines3, options.algorithm), "MlpPolicy"
+
+model = algorithm(
+    policy,
     make_vec_env(options.env, options.envs),
-    policy_kwargs={"net_arch": [64, 64], "activation_fn": getattr(torch.nn, options.activation)},
+    policy_kwargs=shape,
     seed=options.seed,
     device="cpu",
     **options.settings,
