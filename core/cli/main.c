@@ -10,12 +10,9 @@
 #include <math.h>
 #include <stdio.h>
 
-extern const rlh_command rlh_run_command __attribute__((weak)),
-    rlh_resume_command __attribute__((weak)), rlh_eval_command __attribute__((weak)),
-    rlh_render_command __attribute__((weak)), rlh_plot_command __attribute__((weak)),
-    rlh_export_command __attribute__((weak)), rlh_sweep_command __attribute__((weak)),
-    rlh_new_command __attribute__((weak)), rlh_check_command __attribute__((weak)),
-    rlh_list_command __attribute__((weak)), rlh_describe_command __attribute__((weak));
+extern const rlh_command rlh_run_command, rlh_resume_command, rlh_eval_command, rlh_render_command,
+    rlh_plot_command, rlh_export_command, rlh_sweep_command, rlh_new_command, rlh_check_command,
+    rlh_list_command, rlh_describe_command;
 
 static const rlh_command *const commands[] = {
     &rlh_run_command,   &rlh_resume_command, &rlh_eval_command,    &rlh_render_command,
@@ -41,23 +38,19 @@ gboolean rlh_option_integer(const char *option, const char *text, int64_t low, i
 static void show_usage(FILE *file) {
   (void)fputs("Usage: rlhost COMMAND [OPTIONS]\n\n", file);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-    if (commands[i]) {
-      (void)fprintf(file, "  %-9s%-20s%s\n", commands[i]->name, commands[i]->operands,
-                    commands[i]->summary);
-    }
+    (void)fprintf(file, "  %-9s%-20s%s\n", commands[i]->name, commands[i]->operands,
+                  commands[i]->summary);
   }
   (void)fputs("\n`rlhost COMMAND --help` lists a command's options.\n", file);
 }
 
 static const rlh_command *find_command(const char *name, GError **error) {
   const char *names[G_N_ELEMENTS(commands) + 1] = {0};
-  for (size_t i = 0, count = 0; i < G_N_ELEMENTS(commands); i++) {
-    if (commands[i]) {
-      if (g_str_equal(commands[i]->name, name)) {
-        return commands[i];
-      }
-      names[count++] = commands[i]->name;
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (g_str_equal(commands[i]->name, name)) {
+      return commands[i];
     }
+    names[i] = commands[i]->name;
   }
   (void)rlh_bad_input(error, "there is no command '%s'; the nearest is '%s'", name,
                       rlh_nearest(name, names));
