@@ -1,15 +1,6 @@
 #include "bridge/fixture.h"
 
-#include <stdio.h>
 #include <unistd.h>
-
-const char *python(void) {
-  const char *path = g_getenv("RLHOST_TEST_PYTHON");
-  if (!path) {
-    (void)fputs("skipped, as RLHOST_TEST_PYTHON is unset ", stdout);
-  }
-  return path;
-}
 
 void write_config(const char *env, const char *rest) {
   test_write("run.cfg", rlh_text(test_arena, "env = { %s };\nalgo = \"ppo\";\n%s%s\n", env, rest,
@@ -17,7 +8,7 @@ void write_config(const char *env, const char *rest) {
 }
 
 gboolean write_sample_config(const char *class_name, const char *env, const char *rest) {
-  const char *interpreter = python();
+  const char *interpreter = test_python();
   if (interpreter) {
     g_setenv("PYTHONDONTWRITEBYTECODE", "1", TRUE);
     write_config(rlh_text(test_arena,
@@ -63,13 +54,13 @@ gboolean no_process_is_left(void) {
 const char *pixels(const char *path, const char *points) {
   return shell("'%s' -c \"from PIL import Image; "
                "print(*map(Image.open('%s').convert('RGB').getpixel, [%s]))\"",
-               python(), path, points)
+               test_python(), path, points)
       .out;
 }
 
 void check_agreement(const char *gymnasium_id, int episodes, double tolerance, int mujoco_version) {
   CHECK_STATUS(shell("rlhost eval run.cfg --policy random --episodes %d --trace trace.csv && "
                      "'%s' '" SOURCE_FOLDER "/tests/bridge/agree.py' %s trace.csv %g %d",
-                     episodes, python(), gymnasium_id, tolerance, mujoco_version),
+                     episodes, test_python(), gymnasium_id, tolerance, mujoco_version),
                0);
 }

@@ -8,9 +8,6 @@
 #define SAMPLES SOURCE_FOLDER "/tests/bridge/samples.py"
 #define UNRULY "plugin = \"" TEST_PLUGINS "/unruly.so\";"
 
-/* The interpreter with Gymnasium; NULL, with a notice, where there is none. */
-const char *python(void);
-
 /* Writes run.cfg, for PPO. Each argument is settings as a file has them. */
 void write_config(const char *env, const char *rest);
 /* The same for a class of samples.py. It is FALSE where there is no Python. */

@@ -12,7 +12,7 @@ static const char cart[] =
     "</mujoco>";
 
 static gboolean write_task_config(const char *task, const char *rest) {
-  const char *interpreter = python();
+  const char *interpreter = test_python();
   if (interpreter) {
     write_config(rlh_text(test_arena, "plugin = \"mujoco\"; task = \"%s\"; python = \"%s\";", task,
                           interpreter),
@@ -68,7 +68,7 @@ TEST(any_model_takes_its_reward_costs_and_end_from_sensors) {
 }
 
 TEST(a_model_is_drawn_in_the_middle_and_red_while_it_has_a_cost) {
-  if (python()) {
+  if (test_python()) {
     test_write("cart.xml", cart);
     write_config("plugin = \"mujoco\"; model = \"cart.xml\"; max_steps = 2;", "");
     CHECK_STATUS(shell("rlhost render run.cfg --policy zero -o calm.png && rlhost render run.cfg "

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 TEST(the_classic_envs_agree_with_gymnasium_step_by_step) {
-  if (python()) {
+  if (test_python()) {
     write_config("plugin = \"cartpole\";", "");
     check_agreement("CartPole-v1", 100, 1e-5, 0);
     write_config("plugin = \"pendulum\";", "");
@@ -14,10 +14,10 @@ TEST(the_classic_envs_agree_with_gymnasium_step_by_step) {
 }
 
 TEST(an_env_by_id_passes_through_unchanged) {
-  if (python()) {
+  if (test_python()) {
     write_config(rlh_text(test_arena,
                           "plugin = \"gymnasium\"; id = \"Pendulum-v1\"; python = \"%s\";",
-                          python()),
+                          test_python()),
                  "");
     check_agreement("Pendulum-v1", 3, 1e-5, 0);
   }
@@ -70,7 +70,7 @@ TEST(an_rgb_array_is_drawn_as_it_is) {
 }
 
 TEST(a_six_value_module_with_kwargs_runs_again_from_any_folder) {
-  if (!python()) {
+  if (!test_python()) {
     return;
   }
   REQUIRE(mkdir("project", 0777) == 0);
@@ -80,7 +80,7 @@ TEST(a_six_value_module_with_kwargs_runs_again_from_any_folder) {
                         "plugin = \"gymnasium\"; id = \"plants:Safe\"; python = \"%s\"; kwargs = { "
                         "scale = 0.5; names = [\"a\", \"b \\\"c\\\"\"]; "
                         "nested = { on = true; n = 3; }; };",
-                        python()),
+                        test_python()),
                "constraints = ({ costs = [\"cost\"]; limit = 20; }); rollout = { blocks = 1; };");
   CHECK_STATUS(shell("mv run.cfg project && rlhost run project/run.cfg --out run --threads 1"), 0);
   outcome again = shell("cd run && rlhost eval . --json --episodes 1");

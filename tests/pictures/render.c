@@ -140,8 +140,7 @@ TEST(ffmpeg_reads_back_an_mp4_of_any_size_and_name) {
 }
 
 TEST(pillow_plays_the_gif) {
-  if (!g_getenv("RLHOST_TEST_PYTHON")) {
-    puts("skipped: RLHOST_TEST_PYTHON is unset");
+  if (!test_python()) {
     return;
   }
   CHECK_STATUS(render("sketch", "-o f.gif"), 0);

@@ -2,8 +2,7 @@
 #include "run/fixture.h"
 
 TEST(other_tools_read_the_files_and_find_the_right_values) {
-  if (!g_getenv("RLHOST_TEST_PYTHON")) {
-    printf("skipped, as RLHOST_TEST_PYTHON is unset; ");
+  if (!test_python()) {
     return;
   }
   write_config("signal_at = 2500;");
