@@ -1,6 +1,7 @@
 # The build folder is laid out like an installed prefix: the program in bin/ finds its plugins in
 # ../lib/rlhost, wherever the two are put.
 plugindir = $(exec_prefix)/lib/rlhost
+moduleexecdir = $(plugindir)/modules
 
 WARNINGS = -Wall -Wextra -Wshadow -Wno-missing-field-initializers
 
@@ -11,12 +12,13 @@ AM_LDFLAGS = -shared -Wl,-z,defs
 LDADD = -lm
 
 CORE_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/core -D_GNU_SOURCE $(GLIB_CFLAGS) $(JSON_CFLAGS) \
-  $(LIBCONFIG_CFLAGS)
-CORE_LIBS = core/libcore.a $(PRODUCT_LIBS) $(JSON_LIBS) $(GLIB_LIBS) $(LIBCONFIG_LIBS) -lcsv -lz \
-  -ldl -lm -lpthread
+  $(LIBCONFIG_CFLAGS) $(ZLIB_CFLAGS)
+CORE_LIBS = core/libcore.a $(PRODUCT_LIBS) $(JSON_LIBS) $(GLIB_LIBS) $(LIBCONFIG_LIBS) \
+  $(ZLIB_LIBS) -lcsv -ldl -lm -lpthread
 
 bin_PROGRAMS =
 plugin_PROGRAMS =
+moduleexec_PROGRAMS =
 check_PROGRAMS =
 check_LIBRARIES =
 TESTS =

@@ -15,6 +15,7 @@ include core/check/local.mk
 include core/config/local.mk
 include core/env/local.mk
 include core/evaluation/local.mk
+include core/export/local.mk
 include core/learner/local.mk
 include core/library/local.mk
 include core/loader/local.mk
@@ -23,7 +24,6 @@ include core/picture/local.mk
 include core/plan/local.mk
 include core/policy/local.mk
 include core/ranks/local.mk
-include core/export/local.mk
 include core/replay/local.mk
 include core/rollout/local.mk
 include core/run/local.mk

@@ -23,6 +23,8 @@ lib_rlhost_dispatch_optimum_so_SOURCES = envs/dispatch-optimum/optimum.c \
 lib_rlhost_dispatch_optimum_so_LDADD = -lglpk -lm
 endif
 
+include envs/commitment/local.mk
+include envs/cue/local.mk
 include envs/gymnasium/local.mk
 include envs/mujoco/local.mk
 include envs/reach/local.mk

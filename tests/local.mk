@@ -22,6 +22,7 @@ include tests/loader/local.mk
 include tests/memory/local.mk
 include tests/off_policy/local.mk
 include tests/pictures/local.mk
+include tests/ranks/local.mk
 include tests/run/local.mk
 include tests/table/local.mk
 include tests/training/local.mk

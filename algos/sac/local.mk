@@ -3,6 +3,3 @@ kit_HEADERS += sdk/include/rlhost/kit/discount.h sdk/include/rlhost/kit/off_poli
 
 plugin_PROGRAMS += lib/rlhost/sac.so
 lib_rlhost_sac_so_SOURCES = algos/sac/sac.c
-
-include algos/dqn/local.mk
-include algos/td3/local.mk

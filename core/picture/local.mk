@@ -14,8 +14,7 @@ graphics_libchart_a_SOURCES = graphics/axes.c graphics/axes.h graphics/curves.c 
   graphics/figure.c graphics/figure.h graphics/logs.c graphics/logs.h graphics/output.c \
   graphics/output.h graphics/painter.c graphics/painter.h graphics/panel.c graphics/panel.h
 
-moduleexecdir = $(plugindir)/modules
-moduleexec_PROGRAMS = lib/rlhost/modules/graphics.so
+moduleexec_PROGRAMS += lib/rlhost/modules/graphics.so
 lib_rlhost_modules_graphics_so_CPPFLAGS = $(GRAPHICS_CPPFLAGS)
 lib_rlhost_modules_graphics_so_LDADD = $(CHART_CODE) $(GIO_LIBS) -lgif
 lib_rlhost_modules_graphics_so_SOURCES = graphics/channels.c graphics/channels.h \

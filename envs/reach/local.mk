@@ -1,5 +1,2 @@
 plugin_PROGRAMS += lib/rlhost/reach.so
 lib_rlhost_reach_so_SOURCES = envs/reach/reach.c
-
-include envs/commitment/local.mk
-include envs/cue/local.mk

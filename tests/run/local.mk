@@ -10,5 +10,3 @@ EXTRA_DIST += tests/run/readers.py
 check_PROGRAMS += lib/test/ledger.so lib/test/script.so
 lib_test_ledger_so_SOURCES = tests/run/ledger.c
 lib_test_script_so_SOURCES = tests/run/script.c
-
-include tests/ranks/local.mk
