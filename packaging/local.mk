@@ -11,7 +11,7 @@ dist-hook:
 	find "$(distdir)" -name __pycache__ -prune -exec rm -r {} +
 
 exampledir = $(exec_prefix)/share/rlhost/examples
-dist_doc_DATA = CHANGELOG.md README.md
+dist_doc_DATA = CHANGELOG.md LICENSE README.md
 install-data-local:
 	$(MKDIR_P) "$(DESTDIR)$(exampledir)" "$(DESTDIR)$(docdir)/docs"
 	$(INSTALL_DATA) "$(srcdir)"/examples/*.* "$(DESTDIR)$(exampledir)"
