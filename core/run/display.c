@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 12, PLAIN_LINES = 10 };
+enum { BAR_WIDTH = 12, PLAIN_LINES = 10, WIDE_TERMINAL = 100 };
 static const double bar_seconds = 0.1;
 static const double longest_silence = 30;
 
@@ -15,6 +15,7 @@ struct rlh_display {
   gboolean bar_shown;
   double shown_at;
   uint64_t shown_part;
+  glong bar_lost; /* columns that the figures have taken from it; kept, so that it stays still */
 };
 
 rlh_display *rlh_display_new(rlh_arena *arena, const rlh_plan *plan, gboolean quiet) {
@@ -38,12 +39,14 @@ static void append_count(GString *line, double count) {
 }
 
 static void append_status(GString *line, const rlh_plan *plan, const rlh_progress *progress,
-                          double steps, double seconds) {
+                          double steps, double seconds, gboolean with_steps) {
   double total = MAX((double)plan->run.steps, steps);
   uint64_t left = (uint64_t)(seconds * (total - steps) / steps + 0.5);
   g_string_append_printf(line, "%3.0f%%  ", floor(100 * steps / total));
-  append_count(line, steps);
-  g_string_append(line, " steps  ");
+  if (with_steps) {
+    append_count(line, steps);
+    g_string_append(line, " steps  ");
+  }
   append_count(line, steps / seconds);
   g_string_append_printf(line, "/s  %" G_GUINT64_FORMAT ":%02d left", left / 60, (int)(left % 60));
   const double *recent = rlh_progress_recent(progress);
@@ -71,19 +74,23 @@ void rlh_display_update(rlh_display *display, const rlh_progress *progress, uint
   display->shown_at = seconds;
   display->shown_part = part;
   g_autoptr(GString) line = g_string_new(NULL);
-  for (int i = 0; display->terminal && i < BAR_WIDTH; i++) {
-    g_string_append(line, i < share * BAR_WIDTH ? "█" : "░");
-  }
-  append_status(line, display->plan, progress, (double)steps, seconds);
   struct winsize window = {0};
+  glong room = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
+  append_status(line, display->plan, progress, (double)steps, seconds,
+                !display->terminal || room >= WIDE_TERMINAL);
   if (!display->terminal) {
     (void)fprintf(stderr, "%s\n", line->str);
     return;
   }
-  /* A line that wrapped could not be drawn over. */
-  glong room = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
-  if (g_utf8_strlen(line->str, -1) >= room) {
-    *g_utf8_offset_to_pointer(line->str, room - 1) = '\0';
+  /* A line that wrapped could not be drawn over. The bar gives way first, then whole figures. */
+  display->bar_lost = MAX(display->bar_lost, g_utf8_strlen(line->str, -1) + BAR_WIDTH + 1 - room);
+  glong width = BAR_WIDTH - display->bar_lost;
+  for (glong i = width - 1; i >= 0; i--) {
+    g_string_prepend(line, (double)i < share * (double)width ? "█" : "░");
+  }
+  while (g_utf8_strlen(line->str, -1) >= room) {
+    const char *gap = g_strrstr(line->str, "  ");
+    g_string_truncate(line, gap ? (gsize)(gap - line->str) : 0);
   }
   (void)fprintf(stderr, "\r%s\033[K", line->str);
   display->bar_shown = TRUE;
