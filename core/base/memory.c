@@ -7,8 +7,11 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+enum { PROBE = 2 << 20 };
 
 static atomic_size_t held;
 
@@ -53,6 +56,14 @@ void rlh_out_of_memory(void) {
       "--threads. What was saved still opens.\n";
   (void)!write(STDERR_FILENO, message, strlen(message));
   _exit(RLH_ERROR_WORK);
+}
+
+void rlh_end_if_out_of_memory(void) {
+  void *probe = mmap(NULL, PROBE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (probe == MAP_FAILED) {
+    rlh_out_of_memory();
+  }
+  munmap(probe, PROBE);
 }
 
 void *rlh_memory_take(size_t bytes) {

@@ -15,6 +15,10 @@ double rlh_memory_left(void);
 /* Ends the program, with a message and status 1. */
 G_GNUC_NORETURN void rlh_out_of_memory(void);
 
+/* The same if not even a little can be had, for a signal handler: some libraries crash, or abort,
+ * when an allocation fails. */
+void rlh_end_if_out_of_memory(void);
+
 /* For arenas. Taking more than is left ends the program. */
 void *rlh_memory_take(size_t bytes) G_GNUC_MALLOC __attribute__((returns_nonnull));
 void rlh_memory_give_back(void *memory);

@@ -1,6 +1,7 @@
 #include "env/call.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -49,6 +50,7 @@ static void report(const char *what, const char *cause) {
 }
 
 static void on_crash(int number) {
+  rlh_end_if_out_of_memory();
   if (current) {
     report("crashed: ", strsignal(number));
   }
