@@ -1,5 +1,6 @@
 /* Checks algorithms and hooks by short runs, whose folders it compares. */
 #include "base/error.h"
+#include "base/listing.h"
 #include "check/checks.h"
 #include "check/hidden.h"
 #include "run/run.h"
@@ -177,11 +178,10 @@ static const char *unresumed_file(bench *self, const rlh_run_result *first,
                                   const rlh_run_result *second, const rlh_run_result *resumed) {
   static const char *const timed[] = {"progress.csv", "evaluation.csv", "summary.json", "run.json",
                                       NULL};
-  g_autoptr(GDir) listing = g_dir_open(first->folder, 0, NULL);
-  for (const char *name; listing && (name = g_dir_read_name(listing));) {
-    if (!g_strv_contains(timed, name) && same_file(first, second, name) &&
-        !same_file(first, resumed, name)) {
-      return rlh_text(self->arena, "%s", name);
+  for (const char *const *name = rlh_listing(self->arena, first->folder, strcmp); *name; name++) {
+    if (!g_strv_contains(timed, *name) && same_file(first, second, *name) &&
+        !same_file(first, resumed, *name)) {
+      return *name;
     }
   }
   return NULL;

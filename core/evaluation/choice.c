@@ -1,6 +1,7 @@
 #include "evaluation/choice.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "policy/policy_file.h"
 
 #define POLICY_SUFFIX ".safetensors"
@@ -32,13 +33,6 @@ static const rlh_agent *open_policy(rlh_arena *arena, const rlh_task *task, cons
   return agent;
 }
 
-static int by_steps(const void *a, const void *b) {
-  const char *first = *(const char *const *)a;
-  const char *second = *(const char *const *)b;
-  int longer = (int)strlen(first) - (int)strlen(second);
-  return longer ? longer : strcmp(first, second);
-}
-
 static const char *find_snapshot(rlh_arena *arena, const char *run, double steps, GError **error) {
   const char *folder = rlh_text(arena, "%s/snapshots", run);
   const char *path = rlh_text(arena, "%s/%.0f" POLICY_SUFFIX, folder, steps);
@@ -46,14 +40,12 @@ static const char *find_snapshot(rlh_arena *arena, const char *run, double steps
     return path;
   }
   g_autoptr(GPtrArray) found = g_ptr_array_new();
-  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-  for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-    int digits = (int)strspn(name, "0123456789");
-    if (g_str_equal(name + digits, POLICY_SUFFIX)) {
-      g_ptr_array_add(found, rlh_text(arena, "%.*s", digits, name));
+  for (const char *const *name = rlh_listing(arena, folder, strverscmp); *name; name++) {
+    int digits = (int)strspn(*name, "0123456789");
+    if (g_str_equal(*name + digits, POLICY_SUFFIX)) {
+      g_ptr_array_add(found, rlh_text(arena, "%.*s", digits, *name));
     }
   }
-  g_ptr_array_sort(found, by_steps);
   g_ptr_array_add(found, NULL);
   g_autofree char *list = g_strjoinv(", ", (char **)found->pdata);
   (void)rlh_bad_input(error, "%s has no snapshot at %.0f steps; %s%s", run, steps,

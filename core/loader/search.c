@@ -1,6 +1,7 @@
 #include "loader/search.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "base/text.h"
 #include "config/path.h"
 #include "loader/loader.h"
@@ -50,23 +51,15 @@ static GStrv search_folders(rlh_arena *arena) {
   return (GStrv)folders;
 }
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv rlh_module_paths(void) {
   g_autoptr(rlh_arena) arena = rlh_arena_new();
   GPtrArray *paths = g_ptr_array_new();
   for (GStrv folder = search_folders(arena); *folder; folder++) {
-    g_autoptr(GDir) listing = g_dir_open(*folder, 0, NULL);
-    GPtrArray *found = g_ptr_array_new();
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-      if (g_str_has_suffix(name, SUFFIX)) {
-        g_ptr_array_add(found, g_build_filename(*folder, name, NULL));
+    for (const char *const *name = rlh_listing(arena, *folder, strcmp); *name; name++) {
+      if (g_str_has_suffix(*name, SUFFIX)) {
+        g_ptr_array_add(paths, g_build_filename(*folder, *name, NULL));
       }
     }
-    g_ptr_array_sort(found, compare_paths);
-    g_ptr_array_extend_and_steal(paths, found);
   }
   g_ptr_array_add(paths, NULL);
   return (GStrv)g_ptr_array_free(paths, FALSE);

@@ -1,6 +1,7 @@
 #include "picture/groups.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "plan/config.h"
 
 #include <stdlib.h>
@@ -88,25 +89,20 @@ static gboolean add_run(sorter *s, const char *folder, const char *config_path, 
   return TRUE;
 }
 
-static int by_name(const void *a, const void *b) {
-  return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Returns how many runs there are at a path or below it, or -1. */
 static int add_runs(sorter *s, const char *path, int depth, GError **error) {
   const char *config_path = rlh_text(s->arena, "%s/config.cfg", path);
   if (g_file_test(config_path, G_FILE_TEST_IS_REGULAR)) {
     return add_run(s, path, config_path, error) ? 1 : -1;
   }
-  g_autoptr(GDir) folder = depth < DEEPEST ? g_dir_open(path, 0, NULL) : NULL;
-  GPtrArray *inner = new_list(s->arena);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_ptr_array_add(inner, rlh_adopt(s->arena, g_build_filename(path, name, NULL), g_free));
+  if (depth >= DEEPEST) {
+    return 0;
   }
-  g_ptr_array_sort(inner, by_name);
   int total = 0;
-  for (guint i = 0; i < inner->len && total >= 0; i++) {
-    int count = add_runs(s, inner->pdata[i], depth + 1, error);
+  const char *const *name = rlh_listing(s->arena, path, strverscmp);
+  for (; *name && total >= 0; name++) {
+    const char *inner = rlh_adopt(s->arena, g_build_filename(path, *name, NULL), g_free);
+    int count = add_runs(s, inner, depth + 1, error);
     total = count < 0 ? count : total + count;
   }
   return total;

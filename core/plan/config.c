@@ -1,6 +1,7 @@
 #include "plan/config.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "config/params.h"
 #include "loader/search.h"
 #include "plan/task.h"
@@ -72,11 +73,11 @@ static void prefer_own_start(rlh_arena *arena, const rlh_config *config) {
 
 /* Such as the folder that `rlhost new` makes. */
 static gboolean refuse_folder(rlh_arena *arena, const char *folder, GError **error) {
-  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-  const char *name = NULL;
-  while (files && (name = g_dir_read_name(files)) && !g_str_has_suffix(name, ".cfg")) {
+  const char *const *name = rlh_listing(arena, folder, strcmp);
+  while (*name && !g_str_has_suffix(*name, ".cfg")) {
+    name++;
   }
-  g_autofree char *config = name ? g_build_filename(folder, name, NULL) : NULL;
+  g_autofree char *config = *name ? g_build_filename(folder, *name, NULL) : NULL;
   return rlh_bad_input(error, "%s is not a run folder: it has no config.cfg%s", folder,
                        config ? rlh_text(arena, "; name a config in it, as in %s", config) : "");
 }

@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "config/params.h"
 #include "loader/search.h"
 #include "plan/footprint.h"
@@ -74,11 +75,10 @@ static gboolean read_envs(rlh_arena *arena, const rlh_config *config, rlh_plan *
 
 /* Whether the group's algorithm is a file beside the config, or a folder made by `rlhost new`. */
 static gboolean lies_beside(rlh_arena *arena, const rlh_setting *group) {
-  g_autoptr(GDir) files = g_dir_open(group->folder, 0, NULL);
-  for (const char *name = NULL; files && (name = g_dir_read_name(files));) {
-    const char *inner = rlh_text(arena, "%s/%s/%s.so", group->folder, name, name);
-    if (g_str_equal(rlh_algo_key(arena, name), group->name) &&
-        (g_str_has_suffix(name, ".so") || g_file_test(inner, G_FILE_TEST_EXISTS))) {
+  for (const char *const *name = rlh_listing(arena, group->folder, strcmp); *name; name++) {
+    const char *inner = rlh_text(arena, "%s/%s/%s.so", group->folder, *name, *name);
+    if (g_str_equal(rlh_algo_key(arena, *name), group->name) &&
+        (g_str_has_suffix(*name, ".so") || g_file_test(inner, G_FILE_TEST_EXISTS))) {
       return TRUE;
     }
   }

@@ -1,6 +1,7 @@
 #include "sweep/sweep.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "ranks/ranks.h"
 #include "run/folder.h"
 #include "storage/file.h"
@@ -13,11 +14,9 @@
 static const char *const results[] = {"sweep.csv",    "runs.csv",   "sweep.png",
                                       "tradeoff.png", "curves.png", NULL};
 
-static gboolean holds_runs(const char *folder) {
-  g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-  for (const char *name = NULL; files && (name = g_dir_read_name(files));) {
-    g_autofree char *config = g_build_filename(folder, name, "config.cfg", NULL);
-    if (g_file_test(config, G_FILE_TEST_EXISTS)) {
+static gboolean holds_runs(rlh_arena *arena, const char *folder) {
+  for (const char *const *name = rlh_listing(arena, folder, strcmp); *name; name++) {
+    if (g_file_test(rlh_text(arena, "%s/%s/config.cfg", folder, *name), G_FILE_TEST_EXISTS)) {
       return TRUE;
     }
   }
@@ -33,15 +32,16 @@ static gboolean check_folder(rlh_arena *arena, const rlh_sweep_request *request,
       empty = rlh_folder_lacks(folder, *name, error);
     }
     return empty &&
-           (!holds_runs(folder) ||
+           (!holds_runs(arena, folder) ||
             rlh_bad_input(error, "%s holds runs that no sweep made; choose another --out", folder));
   }
   const rlh_sweep_request *before = rlh_sweep_request_read(arena, folder, error);
-  return before && (g_str_equal(before->settings, request->settings) || !holds_runs(folder) ||
-                    rlh_bad_input(error,
-                                  "%s holds a sweep of other settings; give the config and options "
-                                  "that it began with, or choose another --out",
-                                  folder));
+  return before &&
+         (g_str_equal(before->settings, request->settings) || !holds_runs(arena, folder) ||
+          rlh_bad_input(error,
+                        "%s holds a sweep of other settings; give the config and options "
+                        "that it began with, or choose another --out",
+                        folder));
 }
 
 static guint count_fate(const rlh_space *space, rlh_fate fate) {
