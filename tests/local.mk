@@ -6,8 +6,8 @@ TEST_LIBS = tests/libsupport.a $(CORE_LIBS) $(CUNIT_LIBS)
 
 check_LIBRARIES += tests/libsupport.a
 tests_libsupport_a_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_libsupport_a_SOURCES = tests/support/command.c tests/support/command.h tests/support/test.c \
-  tests/support/test.h
+tests_libsupport_a_SOURCES = tests/support/command.c tests/support/command.h \
+  tests/support/results.c tests/support/results.h tests/support/test.c tests/support/test.h
 
 include tests/bridge/local.mk
 include tests/check/local.mk

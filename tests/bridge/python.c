@@ -95,8 +95,7 @@ TEST(a_python_env_gives_the_same_bytes_for_any_thread_count) {
                  0);
     CHECK(test_same_bytes("one/last.safetensors", "two/last.safetensors"));
     CHECK_CONTAINS(test_read("one/run.json"), "/tests/bridge/samples.py\"");
-    CHECK(json_number(test_read("one/summary.json"), "$.return.mean") ==
-          json_number(test_read("two/summary.json"), "$.return.mean"));
+    CHECK(mean_return("one") == mean_return("two"));
   }
 }
 
@@ -117,7 +116,7 @@ TEST(huge_observations_and_unlike_action_ranges_learn_by_default) {
   if (write_sample_config("Scales", "",
                           "steps = 3e4; evaluation = { every = 0; episodes = 20; };")) {
     CHECK_STATUS(shell("rlhost run run.cfg --out run --threads 1"), 0);
-    CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), -0.25, 0);
+    CHECK_BETWEEN(mean_return("run"), -0.25, 0);
   }
 }
 
@@ -126,6 +125,6 @@ TEST(year_long_episodes_learn_under_a_limit_by_default) {
                           "steps = 1e5; constraints = ({ costs = [\"fuel\"]; limit = 2628; });"
                           "evaluation = { episodes = 1; };")) {
     CHECK_STATUS(shell("rlhost run run.cfg --out run --threads 1"), 0);
-    CHECK_BETWEEN(json_number(test_read("run/summary.json"), "$.return.mean"), 1700, 2440);
+    CHECK_BETWEEN(mean_return("run"), 1700, 2440);
   }
 }

@@ -26,7 +26,7 @@ TEST(the_tutorials_commands_lead_to_a_verdict) {
   CHECK(g_regex_match_simple("No faults.*Verdict: met.*FAULT rand.*exit status 1.*No faults",
                              result.out, G_REGEX_DOTALL, 0));
   CHECK_CONTAINS(result.out, "my #1 $prefix/lib/rlhost/ppo.so");
-  CHECK_BETWEEN(json_number(test_read("tank/first/summary.json"), "$.return.mean"), 7.8, 8.6);
+  CHECK_BETWEEN(mean_return("tank/first"), 7.8, 8.6);
   CHECK_BETWEEN(json_number(test_read("tank/thrifty/summary.json"), "$.costs.energy.mean"), 30, 40);
 }
 

@@ -29,9 +29,7 @@ static outcome train(const algorithm *algo, const char *options) {
   return result;
 }
 
-static double last_return(void) {
-  return json_number(test_read("run/summary.json"), "$.return.mean");
-}
+static double last_return(void) { return mean_return("run"); }
 
 TEST(acktr_and_the_replay_algorithms_learn_under_a_limit_of_zero_on_a_cost_of_zero) {
   EACH_ALGORITHM(algo) {

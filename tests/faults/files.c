@@ -51,7 +51,7 @@ TEST(a_stored_run_evaluates_as_it_did_and_trains_on_from_its_checkpoint) {
   const char *const names[] = {"plain", "lstm", "greedy"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     copy_stored(names[i]);
-    double before = json_number(test_read("run/summary.json"), "$.return.mean");
+    double before = mean_return("run");
     CHECK_NEAR(json_number(shell("rlhost eval run --json").out, "$.return.mean"), before, 1e-3);
     CHECK_STATUS(shell("mv run/last.safetensors . && " RESUME "run"), 0);
     CHECK(test_same_bytes("run/last.safetensors", "last.safetensors"));

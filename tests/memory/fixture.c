@@ -10,14 +10,9 @@ outcome train(const char *folder, const char *config, const char *options) {
       folder, folder, folder, options);
 }
 
-static double return_of(const char *folder) {
-  const char *summary = test_read(rlh_text(test_arena, "%s/summary.json", folder));
-  return summary ? json_number(summary, "$.return.mean") : NAN;
-}
-
 double return_after(const char *config, const char *options) {
   CHECK_STATUS(train("run", config, options), 0);
-  return return_of("run");
+  return mean_return("run");
 }
 
 void check_repeatable(const char *config) {
@@ -33,7 +28,7 @@ void check_repeatable(const char *config) {
 
   outcome alone = shell("cp one/last.safetensors alone.safetensors && "
                         "rlhost eval one/config.cfg --policy alone.safetensors --json");
-  CHECK(json_number(alone.out, "$.return.mean") == return_of("one"));
+  CHECK(json_number(alone.out, "$.return.mean") == mean_return("one"));
 }
 
 void check_ratios_start_at_one(const char *config) {
@@ -41,9 +36,9 @@ void check_ratios_start_at_one(const char *config) {
                      "--set algos.ppo.epochs=1 --set algos.ppo.minibatch=1e6 "
                      "--set algos.ppo.clip=1e-4 --set algos.ppo.learning_rate=0.01"),
                0);
-  outcome clipped =
-      shell("awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } "
-            "NR > 1 { sum += $at[\"clip_fraction\"] } "
-            "END { print (\"clip_fraction\" in at), (NR > 5), sum }' run/progress.csv");
-  CHECK_CONTAINS(clipped.out, "1 1 0\n");
+  g_auto(GStrv) clipped = g_strsplit(column("run/progress.csv", "clip_fraction"), " ", -1);
+  CHECK(g_strv_length(clipped) >= 5);
+  for (GStrv cell = clipped; *cell; cell++) {
+    CHECK_NEAR(g_ascii_strtod(*cell, NULL), 0, 0);
+  }
 }

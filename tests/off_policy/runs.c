@@ -22,10 +22,6 @@ static const char *problem_of(size_t i) {
   return rlh_text(test_arena, PROBLEMS "%s.cfg", algos[i].problem);
 }
 
-static double return_in(const char *folder) {
-  return json_number(test_read(rlh_text(test_arena, "%s/summary.json", folder)), "$.return.mean");
-}
-
 TEST(each_ends_within_its_limits_and_near_the_optimum) {
   for (size_t i = 0; i < G_N_ELEMENTS(algos); i++) {
     const char *options =
@@ -34,7 +30,7 @@ TEST(each_ends_within_its_limits_and_near_the_optimum) {
                  "--set 'algos.%s={updates=0.03; minibatch=64; margin=0.06;}'",
                  algos[i].name);
     CHECK_STATUS(run(problem_of(i), algos[i].name, "run", options), 0);
-    CHECK_BETWEEN(return_in("run") / algos[i].optimum, 0.9, 1);
+    CHECK_BETWEEN(mean_return("run") / algos[i].optimum, 0.9, 1);
   }
 }
 
@@ -61,14 +57,14 @@ TEST(threads_and_a_resume_with_a_wrapped_ring_change_no_byte) {
       CHECK(test_same_bytes("one/last.safetensors", "broken/last.safetensors"));
     }
     outcome alone = shell("rlhost eval one/config.cfg --policy one/last.safetensors --json");
-    CHECK(json_number(alone.out, "$.return.mean") == return_in("one"));
+    CHECK(json_number(alone.out, "$.return.mean") == mean_return("one"));
   }
 }
 
 TEST(dqn_takes_the_best_choice_that_is_not_masked) {
   test_write("doors.cfg", "env = { plugin = \"doors\"; }; steps = 2000;");
   CHECK_STATUS(run("doors.cfg", "dqn", "run", "--set evaluation.episodes=500"), 0);
-  CHECK_NEAR(return_in("run"), 35, 0.4);
+  CHECK_NEAR(mean_return("run"), 35, 0.4);
 }
 
 TEST(a_warm_start_keeps_its_actor_while_the_critics_catch_up) {
@@ -77,7 +73,7 @@ TEST(a_warm_start_keeps_its_actor_while_the_critics_catch_up) {
   run(config, "td3", "first", "");
   run(config, "ddpg", "second",
       "--set policy.warm_start=first/last.safetensors --set algos.ddpg.warm_up=400");
-  CHECK(return_in("first") != 0 && return_in("second") == return_in("first"));
+  CHECK(mean_return("first") != 0 && mean_return("second") == mean_return("first"));
 
   outcome other = run(config, "sac", "third", "--set policy.warm_start=first/last.safetensors");
   CHECK_STATUS(other, 2);

@@ -14,34 +14,6 @@ void write_config(const char *script_settings) {
 
 gboolean exists(const char *path) { return g_file_test(path, G_FILE_TEST_EXISTS); }
 
-/* With `wanted`, the cells below that heading; otherwise every cell but the times. */
-static const char *cells(const char *path, const char *wanted) {
-  const char *text = test_read(path);
-  REQUIRE(text);
-  g_autofree char *copy = g_strdup(text[0] == '#' ? strchr(text, '\n') + 1 : text);
-  char *rest = copy;
-  g_auto(GStrv) names = g_strsplit(strsep(&rest, "\n"), ",", -1);
-  guint count = g_strv_length(names);
-  gboolean *taken = rlh_new(test_arena, gboolean, count + 1);
-  for (guint i = 0; i < count; i++) {
-    const char *const times[] = {"t", "seconds", "steps_per_second", NULL};
-    taken[i] = wanted ? g_str_equal(names[i], wanted) : !g_strv_contains(times, names[i]);
-  }
-  GString *found = rlh_string_new(test_arena);
-  while (rest && *rest) {
-    char *row = strsep(&rest, "\n");
-    for (guint i = 0; row; i++) {
-      const char *cell = strsep(&row, ",");
-      if (taken[MIN(i, count)]) {
-        g_string_append(g_string_append_c(found, ' '), cell);
-      }
-    }
-  }
-  return found->str + (found->len > 0);
-}
-
-const char *column(const char *path, const char *name) { return cells(path, name); }
-
 static const char *path_in(const char *folder, const char *name) {
   return rlh_text(test_arena, "%s/%s", folder, name);
 }
@@ -63,10 +35,9 @@ void check_same_run(const char *folder, const char *other) {
   CHECK(same_file(folder, other, "best.safetensors"));
   const char *const logs[] = {"progress.csv", "evaluation.csv", "monitor.csv"};
   for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
-    test_check(
-        g_str_equal(cells(path_in(folder, logs[i]), NULL), cells(path_in(other, logs[i]), NULL)),
-        __FILE__, __LINE__, "%s differs between %s and %s", logs[i], folder, other);
+    test_check(g_str_equal(untimed_cells(path_in(folder, logs[i])),
+                           untimed_cells(path_in(other, logs[i]))),
+               __FILE__, __LINE__, "%s differs between %s and %s", logs[i], folder, other);
   }
-  CHECK(json_number(test_read(path_in(folder, "summary.json")), "$.return.mean") ==
-        json_number(test_read(path_in(other, "summary.json")), "$.return.mean"));
+  CHECK(mean_return(folder) == mean_return(other));
 }

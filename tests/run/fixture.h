@@ -10,9 +10,6 @@ void write_config(const char *script_settings);
 #define RESUME "rlhost resume --quiet "
 
 gboolean exists(const char *path);
-/* The cells of a column of a CSV file that has no quotes, joined by spaces. */
-const char *column(const char *path, const char *name);
-
 gboolean same_file(const char *folder, const char *other, const char *name);
 /* The same files, policies and logs, but for the times in them. */
 void check_same_run(const char *folder, const char *other);

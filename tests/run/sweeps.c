@@ -28,8 +28,8 @@ TEST(each_run_of_a_sweep_equals_the_same_run_made_alone) {
 TEST(a_point_has_the_mean_of_its_seeds_and_students_interval) {
   write_config("");
   CHECK_STATUS(shell(SWEEP "--vary seed=3,9 --out sweep"), 0);
-  double a = json_number(test_read("sweep/seed=3/summary.json"), "$.return.mean");
-  double b = json_number(test_read("sweep/seed=9/summary.json"), "$.return.mean");
+  double a = mean_return("sweep/seed=3");
+  double b = mean_return("sweep/seed=9");
   CHECK(a != b);
   CHECK_NEAR(g_ascii_strtod(column("sweep/sweep.csv", "return"), NULL), (a + b) / 2, 1e-9);
   CHECK_NEAR(g_ascii_strtod(column("sweep/sweep.csv", "return_high"), NULL),

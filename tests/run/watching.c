@@ -44,7 +44,7 @@ TEST(the_best_policy_alone_repeats_its_logged_evaluation) {
     for (int other = 0; other < 4; other++) {
       CHECK(cell("run/evaluation.csv", "return", other) <= logged);
     }
-    CHECK(json_number(test_read("run/summary.json"), "$.return.mean") != logged); /* fresh seeds */
+    CHECK(mean_return("run") != logged); /* fresh seeds */
   }
 }
 

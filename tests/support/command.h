@@ -2,6 +2,7 @@
 #ifndef RLH_TESTS_COMMAND_H
 #define RLH_TESTS_COMMAND_H
 
+#include "support/results.h"
 #include "support/test.h"
 
 #define RLHOST BUILD_FOLDER "/bin/rlhost"

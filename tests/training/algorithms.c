@@ -72,7 +72,7 @@ TEST(each_reaches_the_constrained_optimum_and_scores_the_same_from_its_file_alon
             rlh_text(test_arena, "--threads 1 --set 'hooks=({plugin=\"keep-best\";})' %s",
                      algo->learning));
     double optimum = g_ascii_strtod(test_read(config_of(algo)) + strlen("# Optimum "), NULL);
-    double score = json_number(test_read("run/summary.json"), "$.return.mean");
+    double score = mean_return("run");
     test_check(result.status == 0 && score > 0.9 * optimum, __FILE__, __LINE__,
                "%s: status %d, %.3f of the optimum", algo->name, result.status, score / optimum);
     outcome alone = shell("mv run/best.safetensors alone.safetensors && "

@@ -47,7 +47,7 @@ TEST(a_reward_on_a_rollouts_last_step_is_learned) {
   CHECK_STATUS(train("kind = \"late\"; length = 4; ending = \"terminated\";",
                      "--set 'rollout={envs=64; steps=4;}'"),
                0);
-  CHECK_BETWEEN(json_number(test_read("out/summary.json"), "$.return.mean"), 0.98, 1);
+  CHECK_BETWEEN(mean_return("out"), 0.98, 1);
 }
 
 TEST(the_env_sees_only_legal_actions_and_the_raw_draw_is_what_is_scored) {
@@ -101,7 +101,7 @@ TEST(a_faint_signal_on_a_large_offset_is_learned_and_a_constant_that_moves_later
   CHECK_STATUS(train("kind = \"faint\"; length = 1; ending = \"terminated\"; offset = 7;",
                      "--set steps=4e4"),
                0);
-  double trained = json_number(test_read("out/summary.json"), "$.return.mean");
+  double trained = mean_return("out");
   CHECK_BETWEEN(trained, -0.03, 0);
   CHECK(json_number(shell("rlhost eval out --set env.offset=1e20 --json").out, "$.return.mean") ==
         trained);
@@ -122,5 +122,5 @@ TEST(a_sparse_goal_is_found_on_default_settings) {
             "--set default_hooks=false --set 'evaluation={every=0; episodes=20;}'",
             EXAMPLES);
   CHECK_STATUS(result, 0);
-  CHECK_BETWEEN(json_number(test_read("out/summary.json"), "$.return.mean"), -200, 0);
+  CHECK_BETWEEN(mean_return("out"), -200, 0);
 }

@@ -16,9 +16,8 @@ outcome train(const char *env, const char *options, ...) {
   return shell("rm -rf out && rlhost run run.cfg --out out --quiet --threads 1 %s", words);
 }
 
-double last_logged(const char *column) {
-  outcome cell = shell("awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == \"%s\") at = i } "
-                       "END { if (at) print $at }' out/progress.csv",
-                       column);
-  return g_ascii_isgraph(cell.out[0]) ? g_ascii_strtod(cell.out, NULL) : NAN;
+double last_logged(const char *name) {
+  const char *cell =
+      strrchr(rlh_text(test_arena, " %s", column("out/progress.csv", name)), ' ') + 1;
+  return *cell ? g_ascii_strtod(cell, NULL) : NAN;
 }

@@ -8,6 +8,6 @@
 outcome train(const char *env, const char *options, ...) G_GNUC_PRINTF(2, 3);
 
 /* The number in the last row of a column of out/progress.csv. */
-double last_logged(const char *column);
+double last_logged(const char *name);
 
 #endif

@@ -1,0 +1,13 @@
+/* Reads the logs and summaries that runs leave. */
+#ifndef RLH_TESTS_RESULTS_H
+#define RLH_TESTS_RESULTS_H
+
+/* The cells of a column of a CSV file that has no quotes, joined by spaces. */
+const char *column(const char *path, const char *name);
+/* Likewise, every cell but the times. */
+const char *untimed_cells(const char *path);
+
+/* The mean return in a run's summary; NAN if there is none. */
+double mean_return(const char *folder);
+
+#endif
