@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -62,6 +63,17 @@ static int is_first_time(const rlh_hook_host *host) {
   return mark && fclose(mark) == 0;
 }
 
+/* A thread of the host takes the signal. On a busy machine, a short run could end before it did. */
+static void signal_and_wait(int number) {
+  kill(getpid(), number);
+  for (int tries = 0, waiting = 1; waiting && tries < 500; tries++) {
+    sigset_t pending;
+    sigpending(&pending);
+    waiting = sigismember(&pending, number);
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+  }
+}
+
 static int notify(void *self, const rlh_hook_host *host, const rlh_event *event) {
   script *hook = self;
   int64_t steps = (int64_t)event->steps;
@@ -77,7 +89,7 @@ static int notify(void *self, const rlh_hook_host *host, const rlh_event *event)
     return RLH_OK;
   }
   if (steps == hook->signal_at && is_first_time(host)) {
-    kill(getpid(), hook->signal);
+    signal_and_wait(hook->signal);
   }
   if (steps == hook->fill_at && is_first_time(host)) {
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){8000, 8000});
