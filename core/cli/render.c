@@ -68,6 +68,9 @@ static int render(rlh_arena *arena, char **operands, GError **error) {
                      (uint32_t)first,   (uint32_t)tiles, (uint32_t)steps,
                      ends_with(".png"), output,          stop};
   gboolean done = count_episodes(&shoot, error) && rlh_shoot_run(arena, &shoot, error);
+  if (done && (given.json || given.trace || given.baselines)) {
+    return rlh_trial_report(arena, operands[0], &given, error);
+  }
   return !done && *stop ? 128 + *stop : 0;
 }
 

@@ -10,6 +10,10 @@ typedef struct {
   char *episodes;
   char *seed;
   gboolean stochastic;
+  gboolean baselines;
+  char *trace;
+  gboolean json;
+  char *threads;
 } rlh_trial_options;
 
 /* Entries of a command's option list, which fill in a static rlh_trial_options. */
@@ -24,12 +28,18 @@ typedef struct {
   {"seed", 0, 0, G_OPTION_ARG_STRING, &(given).seed,                                               \
    "The episodes' seed (default: the run's)", "N"},                                                \
   {"stochastic", 0, 0, G_OPTION_ARG_NONE, &(given).stochastic,                                     \
-   "Sample the policy's actions, as in training", NULL}
+   "Sample the policy's actions, as in training", NULL},                                           \
+  {"baselines", 0, 0, G_OPTION_ARG_NONE, &(given).baselines,                                       \
+   "Compare with zero, random and the env's controllers", NULL},                                   \
+  {"trace", 0, 0, G_OPTION_ARG_FILENAME, &(given).trace, "Write a row for each step", "FILE.csv"}, \
+  {"json", 0, 0, G_OPTION_ARG_NONE, &(given).json, "Print the result as JSON", NULL},              \
+  {"threads", 0, 0, G_OPTION_ARG_STRING, &(given).threads,                                         \
+   "How many to use, which does not change the result", "N"}
 /* clang-format on */
 
-/* Sets the fields of `evaluation` that the options stand for. */
-gboolean rlh_trial_read(rlh_arena *arena, const rlh_trial_options *given,
-                        rlhost_evaluation *evaluation, GError **error);
+/* Evaluates a run folder or a config file, prints the report, and returns the exit status. */
+int rlh_trial_report(rlh_arena *arena, const char *path, const rlh_trial_options *given,
+                     GError **error);
 
 /* From a run folder or a config file. Any notice about the agent goes to standard error. */
 gboolean rlh_match_open(rlh_arena *arena, const char *path, const rlh_trial_options *given,

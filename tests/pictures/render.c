@@ -34,6 +34,14 @@ TEST(a_png_is_the_last_step_drawn_where_the_view_says) {
   CHECK(bar.box.left == 0 && bar.box.right == 50 && bar.box.top == 80 && bar.box.bottom == 90);
 }
 
+TEST(with_an_option_that_asks_for_a_report_render_also_evaluates) {
+  const char *options = EXAMPLES "/pendulum.cfg --policy random --episodes 2 --json --trace";
+  outcome drawn = shell("rlhost render %s drawn.csv -o out.png", options);
+  CHECK_STATUS(drawn, 0);
+  CHECK(g_str_equal(drawn.out, shell("rlhost eval %s judged.csv", options).out));
+  CHECK(test_same_bytes("drawn.csv", "judged.csv") && test_read("out.png"));
+}
+
 TEST(tiles_are_episodes_in_reading_order) {
   picture image = still("sketch", "--tiles 20 --first 5 --set env.width=398");
   for (int i = 0; i < 20; i++) {
