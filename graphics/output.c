@@ -1,7 +1,6 @@
 #include "output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <png.h>
 #include <zlib.h>
@@ -23,9 +22,9 @@ int rlh_draft_fail(const rlh_draft *draft, const char *cause, rlh_error *error) 
 rlh_draft *rlh_draft_new(const char *path, rlh_error *error) {
   g_autoptr(rlh_draft) draft = g_new0(rlh_draft, 1);
   draft->path = g_strdup(path);
-  draft->draft_path = g_strconcat(path, ".XXXXXX", NULL);
-  int descriptor = g_mkstemp_full(draft->draft_path, O_WRONLY | O_CLOEXEC, 0666);
-  draft->file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+  /* Always the same name, so that the next picture clears away what a killed run left. */
+  draft->draft_path = g_strconcat(path, ".partial", NULL);
+  draft->file = fopen(draft->draft_path, "wbe");
   if (!draft->file) {
     (void)rlh_draft_fail(draft, NULL, error);
     return NULL;

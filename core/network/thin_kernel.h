@@ -14,8 +14,8 @@
 /* Sanitizers would keep the blocks out of registers, and slow every test. */
 #define UNCHECKED TARGET __attribute__((no_sanitize("address", "undefined", "thread")))
 #define INLINE UNCHECKED static inline __attribute__((always_inline))
-#define EACH(i, count) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (count); i++) /* NOLINT   \
-                                                                                        */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define EACH(i, count) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < (count); i++)
 #define AT(values) (*(stored *)((values) + v * LANES))
 
 typedef float vector __attribute__((vector_size(4 * LANES)));
