@@ -1,4 +1,5 @@
-/* Estimates, after each rollout, the mean episode total that each constraint bounds. */
+/* Estimates, after each rollout, the mean episode total that each constraint bounds. While the
+ * rollout is probing, only the probes count. */
 #ifndef RLH_LEARNER_TOTALS_H
 #define RLH_LEARNER_TOTALS_H
 

@@ -6,9 +6,6 @@
 #include "replay/minibatch.h"
 #include "replay/squash.h"
 
-/* The most steps of an env that a constraint's total is estimated from. */
-enum { LONGEST_WINDOW = 2048 };
-
 /* One thread's. */
 typedef struct {
   rlh_squash *squash;
@@ -80,20 +77,6 @@ static rlh_net *target(const rlh_replay *replay, const rlh_net *net, const char 
   return rlh_net_new(learner->arena, NULL, network, rlh_pool_threads(learner->rollout->pool), name);
 }
 
-/* A rollout may be a single step. A window of one episode's length holds each part of an episode
- * once, wherever it starts; but where a run has few episodes, it would lag too far. */
-static void estimate_totals(const service *self) {
-  rlh_learner *learner = self->learner;
-  double length = learner->batch.episode_length;
-  double each = (double)learner->host.total_steps / learner->host.layout->envs;
-  double window = length * 30 <= each ? round(length) : each / 300;
-  window = MAX(MIN(window, LONGEST_WINDOW), learner->host.layout->steps);
-  for (uint32_t i = 0; !isnan(length) && i < learner->host.constraint_count; i++) {
-    *learner->total_metrics[i] = learner->totals[i] =
-        length * rlh_ring_recent(self->ring, 1 + i, (uint64_t)window, learner->rollout->probing);
-  }
-}
-
 static const rlh_batch *collect(const rlh_replay *replay, double randomness) {
   const service *self = service_of(replay);
   rlh_learner *learner = self->learner;
@@ -104,7 +87,6 @@ static const rlh_batch *collect(const rlh_replay *replay, double randomness) {
   const rlh_batch *batch = learner->host.collect(&learner->host);
   if (batch) {
     rlh_ring_add(self->ring, learner->rollout);
-    estimate_totals(self);
   }
   return batch;
 }

@@ -81,18 +81,3 @@ void rlh_ring_cut(rlh_ring *ring) {
     *ending = *ending == RLH_CONTINUE ? RLH_TRUNCATED : *ending;
   }
 }
-
-double rlh_ring_recent(const rlh_ring *ring, uint32_t signal, uint64_t steps, gboolean probing) {
-  steps = MIN(steps, rlh_ring_held(ring) / ring->envs);
-  uint64_t first = (*ring->count - steps * ring->envs) % ring->capacity;
-  double sum = 0;
-  for (uint64_t step = 0; step < steps; step++) {
-    const float *values = ring->records + first * ring->record.size + ring->record.signals + signal;
-    for (size_t env = probing; env < ring->envs; env += 1 + probing) {
-      sum += values[env * ring->record.size];
-    }
-    first = first + ring->envs < ring->capacity ? first + ring->envs : 0;
-  }
-  uint64_t count = steps * (probing ? ring->envs / 2 : ring->envs);
-  return sum / (double)count;
-}

@@ -46,7 +46,4 @@ static inline float *rlh_ring_at(const rlh_ring *ring, uint64_t number) {
   return ring->records + number % ring->capacity * ring->record.size;
 }
 
-/* A signal's mean per step over the latest `steps` of the probing envs, or else of all. */
-double rlh_ring_recent(const rlh_ring *ring, uint32_t signal, uint64_t steps, gboolean probing);
-
 #endif
