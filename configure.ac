@@ -1,4 +1,4 @@
-AC_INIT([rlhost], [0.1.0])
+AC_INIT([rlhost], [1.0.0])
 AC_CONFIG_SRCDIR([sdk/include/rlhost/plugin.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])

@@ -9,6 +9,7 @@ tests_libsupport_a_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_libsupport_a_SOURCES = tests/support/command.c tests/support/command.h \
   tests/support/results.c tests/support/results.h tests/support/test.c tests/support/test.h
 
+include tests/abi/local.mk
 include tests/bridge/local.mk
 include tests/check/local.mk
 include tests/config/local.mk

@@ -27,6 +27,29 @@ rlh_setting *rlh_instance_name(rlh_arena *arena, const rlh_instance *instance,
   return resolved;
 }
 
+gboolean rlh_instance_leaves(const rlh_instance *instance, const char *const *keys,
+                             GError **error) {
+  RLH_FOR_EACH_PARAM(param, instance->module->plugin->header.params) {
+    if (g_strv_contains(keys, param->name)) {
+      return rlh_bad_input(error, "%s: rename its parameter %s, since the host reads that key",
+                           instance->module->path, param->name);
+    }
+  }
+  return TRUE;
+}
+
+/* The options whose names the plugin has not taken, so that a new option breaks no old plugin. */
+static const rlh_param *options_left(rlh_arena *arena, const rlh_param *options,
+                                     const char *const *taken) {
+  GArray *left = g_array_new(TRUE, FALSE, sizeof(rlh_param));
+  RLH_FOR_EACH_PARAM(option, options) {
+    if (!g_strv_contains(taken, option->name)) {
+      g_array_append_vals(left, option, 1);
+    }
+  }
+  return rlh_adopt(arena, g_array_free(left, FALSE), g_free);
+}
+
 /* The keys of a table, and `plugin`. */
 static const char *const *keys_of(rlh_arena *arena, const rlh_param *params) {
   GPtrArray *keys = g_ptr_array_new();
@@ -39,10 +62,10 @@ static const char *const *keys_of(rlh_arena *arena, const rlh_param *params) {
 gboolean rlh_instance_from_group(rlh_arena *arena, rlh_instance *instance, uint32_t kind,
                                  const rlh_setting *group, const rlh_param *option_params,
                                  void *options, GError **error) {
+  static const char *const wanted[] = {"plugin", NULL};
   const rlh_setting *name = rlh_setting_get(group, "plugin");
   if (!name) {
     /* An unknown key is the better message if `plugin` was misspelt. */
-    const char *const wanted[] = {"plugin", NULL};
     const rlh_setting *only = rlh_setting_child(group, 1) ? NULL : rlh_setting_child(group, 0);
     return (only && only->name && !rlh_params_read(arena, NULL, NULL, group, wanted, error))
                ? FALSE
@@ -51,11 +74,13 @@ gboolean rlh_instance_from_group(rlh_arena *arena, rlh_instance *instance, uint3
                                "{ plugin = \"NAME\"; }",
                                group->place, rlh_kind_name(kind));
   }
-  if (!rlh_instance_load(arena, instance, kind, name, error)) {
+  if (!rlh_instance_load(arena, instance, kind, name, error) ||
+      !rlh_instance_leaves(instance, wanted, error)) {
     return FALSE;
   }
   const rlh_param *params = instance->module->plugin->header.params;
   rlh_params_default(option_params, options);
+  option_params = options_left(arena, option_params, keys_of(arena, params));
   if (!rlh_params_read(arena, params, instance->self, group, keys_of(arena, option_params),
                        error) ||
       !rlh_params_read(arena, option_params, options, group, keys_of(arena, params), error)) {

@@ -1,6 +1,7 @@
 #include "env/env.h"
 
 #include "base/error.h"
+#include "base/reserved.h"
 #include "config/instance.h"
 #include "config/params.h"
 #include "env/mask.h"
@@ -32,6 +33,10 @@ static void *allocate(rlh_setup *setup, size_t bytes) {
 }
 
 static const rlh_table *read_table(rlh_setup *setup, const rlh_table_request *request) {
+  if (RLH_USES_RESERVED(request)) {
+    rlh_fail(setup->error, "its request for a table " RLH_RESERVED_CAUSE);
+    return NULL;
+  }
   g_autoptr(GError) error = NULL;
   const rlh_table *table = rlh_table_read(((setup_services *)setup)->arena, request, &error);
   if (!table) {
@@ -60,7 +65,7 @@ static rlh_channels counted(const rlh_channel *items) {
   return channels;
 }
 
-static gboolean check_names(rlh_channels channels, const char *what, GError **error) {
+static gboolean check_channels(rlh_channels channels, const char *what, GError **error) {
   if (channels.count > RLH_MAX_CHANNELS) {
     return rlh_bad_input(error, "it has %u %ss, and the limit is %d", channels.count, what,
                          RLH_MAX_CHANNELS);
@@ -70,6 +75,9 @@ static gboolean check_names(rlh_channels channels, const char *what, GError **er
     const char *name = channels.items[i].name;
     if (!name || !name[0] || !g_utf8_validate(name, -1, NULL)) {
       return rlh_bad_input(error, "%s %u needs a name, in UTF-8", what, i);
+    }
+    if (RLH_USES_RESERVED(&channels.items[i])) {
+      return rlh_bad_input(error, "%s '%s' " RLH_RESERVED_CAUSE, what, name);
     }
     if (!g_hash_table_add(seen, (void *)name)) {
       return rlh_bad_input(error, "it has two %ss named '%s'", what, name);
@@ -94,9 +102,14 @@ static gboolean check_spec(const rlh_env *plugin, const rlh_spec *spec, GError *
   if (spec->fixed_length && !spec->max_steps) {
     return rlh_bad_input(error, "it declares fixed_length without max_steps");
   }
-  if (!check_names(spec->observations, "observation", error) ||
-      !check_names(spec->actions, "action", error) || !check_names(spec->costs, "cost", error) ||
-      !check_names(spec->infos, "info", error)) {
+  for (const rlh_controller *const *at = plugin->controllers; at && *at; at++) {
+    if (!(*at)->name || ((*at)->act && (*at)->header.magic != RLH_MAGIC)) {
+      return rlh_bad_input(error, "a controller in its list lacks a name or RLH_CONTROLLER_HEADER");
+    }
+  }
+  if (!check_channels(spec->observations, "observation", error) ||
+      !check_channels(spec->actions, "action", error) ||
+      !check_channels(spec->costs, "cost", error) || !check_channels(spec->infos, "info", error)) {
     return FALSE;
   }
   uint64_t choices = 0;
@@ -167,7 +180,8 @@ static gboolean prepare(rlh_arena *arena, rlh_simulator *env, const rlh_setting 
     spec->fixed_length = FALSE;
   }
   return rlh_wrap(arena, env, options, error) &&
-         (options->frame_stack == 1 || check_names(env->spec.observations, "observation", error));
+         (options->frame_stack == 1 ||
+          check_channels(env->spec.observations, "observation", error));
 }
 
 rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GError **error) {

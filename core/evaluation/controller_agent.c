@@ -80,8 +80,12 @@ static gboolean act(rlh_player *player, GError **error) {
 
 const rlh_agent *rlh_controller_agent(rlh_arena *arena, const rlh_simulator *env,
                                       const rlh_controller *listed, GError **error) {
-  const rlh_controller *controller = listed;
-  if (!listed->act) {
+  const rlh_controller *controller = NULL;
+  if (listed->act) {
+    /* As with a plugin's descriptor, an older env's may end early. */
+    controller =
+        memcpy(rlh_new(arena, rlh_controller, 1), listed, MIN(listed->header.size, sizeof *listed));
+  } else {
     const char *name = rlh_text(arena, "%s-%s", env->plugin->name, listed->name);
     const rlh_module *module = rlh_module_load(arena, name, NULL, RLH_KIND_CONTROLLER, error);
     if (!module) {

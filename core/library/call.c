@@ -32,15 +32,18 @@ rlhost_status rlh_status_of(const GError *error) {
   return error->domain == RLH_ERROR ? (rlhost_status)error->code : RLHOST_FAILED;
 }
 
-static gboolean check(const char *path, uint32_t threads, GError **error) {
-  if (!path) {
+static gboolean check(rlh_basics given, GError **error) {
+  if (given.uses_reserved) {
+    return rlh_bad_input(error, "the request " RLH_RESERVED_CAUSE);
+  }
+  if (!given.path) {
     return rlh_bad_input(error, "the path of a config or a run is missing");
   }
-  return threads <= RLH_MAX_THREADS ||
-         rlh_bad_input(error, "threads is %u, and the limit is %d", threads, RLH_MAX_THREADS);
+  return given.threads <= RLH_MAX_THREADS ||
+         rlh_bad_input(error, "threads is %u, and the limit is %d", given.threads, RLH_MAX_THREADS);
 }
 
-rlhost_status rlh_call(rlh_errand *errand, const void *request, const char *path, uint32_t threads,
+rlhost_status rlh_call(rlh_errand *errand, const void *request, rlh_basics basics,
                        rlhost_report *report) {
   static GMutex lock;
   static locale_t own_locale;
@@ -57,7 +60,7 @@ rlhost_status rlh_call(rlh_errand *errand, const void *request, const char *path
   g_autoptr(GError) error = NULL;
   rlhost_report lent = {0};
   rlhost_status status =
-      check(path, threads, &error) ? errand(arena, request, &lent, &error) : RLHOST_BAD_INPUT;
+      check(basics, &error) ? errand(arena, request, &lent, &error) : RLHOST_BAD_INPUT;
   if (report) {
     *report = (rlhost_report){g_strdup(lent.folder), g_strdup(lent.json), g_strdup(lent.text)};
   }

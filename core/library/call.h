@@ -3,6 +3,7 @@
 #define RLH_LIBRARY_CALL_H
 
 #include "base/arena.h"
+#include "base/reserved.h"
 
 #include <rlhost/rlhost.h>
 
@@ -13,9 +14,18 @@ rlhost_status rlh_status_of(const GError *error);
 typedef rlhost_status rlh_errand(rlh_arena *arena, const void *request, rlhost_report *report,
                                  GError **error);
 
+/* What every kind of request has. */
+typedef struct {
+  const char *path;
+  uint32_t threads;
+  gboolean uses_reserved;
+} rlh_basics;
+#define RLH_BASICS(request)                                                                        \
+  ((rlh_basics){(request)->path, (request)->threads, RLH_USES_RESERVED(request)})
+
 /* Does an errand on a config or a run, with no other beside it, in the locale and the
  * floating-point mode that the program has. */
-rlhost_status rlh_call(rlh_errand *errand, const void *request, const char *path, uint32_t threads,
+rlhost_status rlh_call(rlh_errand *errand, const void *request, rlh_basics basics,
                        rlhost_report *report);
 
 #endif

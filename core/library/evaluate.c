@@ -91,5 +91,5 @@ static rlhost_status evaluate(rlh_arena *arena, const void *request, rlhost_repo
 }
 
 rlhost_status rlhost_evaluate(const rlhost_evaluation *evaluation, rlhost_report *report) {
-  return rlh_call(evaluate, evaluation, evaluation->path, evaluation->threads, report);
+  return rlh_call(evaluate, evaluation, RLH_BASICS(evaluation), report);
 }

@@ -9,18 +9,18 @@ bin_rlhost_SOURCES += $(LIBRARY_CODE) core/cli/client.h
 # It lies beside the folder of plugins, whatever libdir is, since that is how it finds them. It is
 # never unloaded, as threads and plugins keep pointers into it.
 libraryexecdir = $(exec_prefix)/lib
-libraryexec_PROGRAMS = lib/librlhost.so.0
-lib_librlhost_so_0_SOURCES = $(LIBRARY_CODE) core/library/shared.c
-lib_librlhost_so_0_CPPFLAGS = $(CORE_CPPFLAGS)
-lib_librlhost_so_0_LDADD = $(CORE_LIBS)
-lib_librlhost_so_0_LDFLAGS = $(AM_LDFLAGS) -Wl,-soname,librlhost.so.0 -Wl,--exclude-libs,ALL \
+libraryexec_PROGRAMS = lib/librlhost.so.1
+lib_librlhost_so_1_SOURCES = $(LIBRARY_CODE) core/library/shared.c
+lib_librlhost_so_1_CPPFLAGS = $(CORE_CPPFLAGS)
+lib_librlhost_so_1_LDADD = $(CORE_LIBS)
+lib_librlhost_so_1_LDFLAGS = $(AM_LDFLAGS) -Wl,-soname,librlhost.so.1 -Wl,--exclude-libs,ALL \
   -Wl,-z,nodelete
 
 noinst_DATA = lib/librlhost.so
 CLEANFILES += lib/librlhost.so
-lib/librlhost.so: lib/librlhost.so.0
-	$(AM_V_GEN)$(LN_S) -f librlhost.so.0 $@
+lib/librlhost.so: lib/librlhost.so.1
+	$(AM_V_GEN)$(LN_S) -f librlhost.so.1 $@
 install-exec-hook:
-	$(LN_S) -f librlhost.so.0 "$(DESTDIR)$(libraryexecdir)/librlhost.so"
+	$(LN_S) -f librlhost.so.1 "$(DESTDIR)$(libraryexecdir)/librlhost.so"
 uninstall-hook:
 	rm -f "$(DESTDIR)$(libraryexecdir)/librlhost.so"

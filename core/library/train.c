@@ -26,5 +26,5 @@ static rlhost_status train(rlh_arena *arena, const void *request, rlhost_report 
 }
 
 rlhost_status rlhost_train(const rlhost_training *training, rlhost_report *report) {
-  return rlh_call(train, training, training->path, training->threads, report);
+  return rlh_call(train, training, RLH_BASICS(training), report);
 }

@@ -26,7 +26,7 @@ static gboolean check_header(const rlh_header *header, uint32_t kind, GError **e
   if (header->major != RLH_ABI_MAJOR || header->minor > RLH_ABI_MINOR) {
     return rlh_bad_input(error,
                          "built for plugin ABI %u.%u, but this rlhost has ABI %d.%d; rebuild it "
-                         "with this rlhost's headers",
+                         "with this rlhost's headers, or use an rlhost of its version",
                          header->major, header->minor, RLH_ABI_MAJOR, RLH_ABI_MINOR);
   }
   if (header->kind < RLH_KIND_ENV || header->kind > RLH_KIND_CONTROLLER) {

@@ -115,6 +115,7 @@ static gboolean read_algo(rlh_arena *arena, const rlh_config *config, rlh_plan *
   const rlh_setting *groups = rlh_setting_get(config->root, "algos");
   if (!name || !rlh_expect_type(groups, RLH_SETTING_GROUP, error) ||
       !rlh_instance_load(arena, &plan->algo, RLH_KIND_ALGO, name, error) ||
+      !rlh_instance_leaves(&plan->algo, rlh_shared_keys, error) ||
       !rlh_layout_read(arena, config->root, plan, error)) {
     return FALSE;
   }

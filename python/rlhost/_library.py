@@ -19,7 +19,12 @@ class InputError(Error, ValueError):
 
 
 class Report(ctypes.Structure):
-    _fields_ = (("folder", c_char_p), ("json", c_char_p), ("text", c_char_p))
+    _fields_ = (
+        ("folder", c_char_p),
+        ("json", c_char_p),
+        ("text", c_char_p),
+        ("reserved", c_uint64 * 5),
+    )
 
 
 class Channel(ctypes.Structure):
@@ -81,14 +86,14 @@ class Evaluation(ctypes.Structure):
 
 def _open() -> ctypes.CDLL:
     """RLHOST_LIBRARY, else the one that came with the program on PATH, else the system's."""
-    path = "librlhost.so.0"
+    path = "librlhost.so.1"
     if program := shutil.which("rlhost"):
         path = str(Path(program).resolve().parents[1] / "lib" / path)
     try:
         return ctypes.CDLL(os.environ.get("RLHOST_LIBRARY", path))
     except OSError as error:
         raise ImportError(
-            f"{error}. Install rlhost and put it on PATH, or set RLHOST_LIBRARY to librlhost.so.0"
+            f"{error}. Install rlhost and put it on PATH, or set RLHOST_LIBRARY to librlhost.so.1"
         ) from None
 
 

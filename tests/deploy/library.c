@@ -29,6 +29,12 @@ TEST(the_library_trains_and_evaluates_as_the_program_does_in_any_rounding_mode) 
   CHECK(rlhost_train(&(rlhost_training){0}, NULL) == RLHOST_BAD_INPUT);
 }
 
+TEST(a_field_from_a_later_header_is_refused_and_not_ignored) {
+  rlhost_training training = {EXAMPLES "/pendulum.cfg", small, .reserved = {[7] = 1}};
+  CHECK(rlhost_train(&training, NULL) == RLHOST_BAD_INPUT);
+  CHECK_CONTAINS(rlhost_error(), "sets a field that this rlhost lacks");
+}
+
 TEST(a_stopped_training_is_resumed) {
   int stop = 1;
   rlhost_training training = {EXAMPLES "/pendulum.cfg", small, "run", &stop, .quiet = 1};

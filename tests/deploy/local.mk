@@ -3,7 +3,7 @@ TESTS += bin/test-deploy
 bin_test_deploy_SOURCES = tests/deploy/export.c tests/deploy/fixture.c tests/deploy/fixture.h \
   tests/deploy/library.c tests/deploy/packaging.c tests/deploy/python.c
 bin_test_deploy_CPPFLAGS = $(TEST_CPPFLAGS)
-bin_test_deploy_LDADD = $(TEST_LIBS) lib/librlhost.so.0
+bin_test_deploy_LDADD = $(TEST_LIBS) lib/librlhost.so.1
 bin_test_deploy_LDFLAGS = -Wl,-rpath,'$$ORIGIN/../lib'
 EXTRA_DIST += tests/deploy/agree.py tests/deploy/package.py
 

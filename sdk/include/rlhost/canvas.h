@@ -65,6 +65,7 @@ typedef struct rlh_axes {
   const rlh_key *keys; /* optional */
   double x_tick;       /* the distance between ticks; 0 picks a round one */
   const char *x_label; /* optional */
+  uint64_t reserved[4];
 } rlh_axes;
 
 /* The episode so far, in raw units. Each array has a row for each step and a column for each

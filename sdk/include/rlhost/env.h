@@ -23,7 +23,7 @@ typedef struct rlh_program {
 typedef struct rlh_setup rlh_setup;
 struct rlh_setup {
   uint32_t size;
-  rlh_spec *spec; /* filled from the descriptor; setup may change any of it */
+  rlh_spec *spec; /* filled from the descriptor; setup may change all but the host's part */
   rlh_error *error;
   /* Zeroed memory, which the host frees with the model. */
   void *(*allocate)(rlh_setup *setup, size_t bytes);
@@ -34,7 +34,8 @@ struct rlh_setup {
    * the run record the result as that parameter's value. It lasts as long as the model. */
   const char *(*locate)(rlh_setup *setup, const char *key, const char *path);
   /* Set this, to memory that lasts as long as the model, and the program takes the place of the
-   * channels and of every other function but `teardown`. docs/env-options.md has the protocol. */
+   * channels and of every other function but `teardown`. docs/plugins.md has the protocol, which
+   * is part of this ABI. */
   rlh_program worker;
 };
 
@@ -42,7 +43,7 @@ struct rlh_setup {
  * channels. */
 typedef struct rlh_copies {
   uint32_t count;
-  void *states;
+  void *states;         /* `state_size` bytes apart; the first copy of a block is aligned to 64 */
   rlh_rng *rngs;        /* a new stream for each episode */
   const float *actions; /* within their bounds */
   float *observations;
@@ -86,8 +87,8 @@ typedef struct rlh_env {
   /* [any] A named series of one scenario, a value a step, for controllers; NULL if unknown. */
   const double *(*series)(const void *model, uint32_t scenario, const char *name);
 
-  /* Controllers to compare a policy with, ending with NULL. One that has only a name is loaded
-   * from the plugin called ENV-NAME. */
+  /* Controllers to compare a policy with, ending with NULL. Each starts with RLH_CONTROLLER_HEADER,
+   * or else has no `act`, and is loaded from the plugin called ENV-NAME. */
   const rlh_controller *const *controllers;
 
   /* [main] Draws one copy. */

@@ -7,7 +7,8 @@
 #include <rlhost/plugin.h>
 #include <rlhost/spec.h>
 
-/* Events. Between the start and the end they come in this order after each iteration. */
+/* Events. Between the start and the end they come in this order after each iteration. Later
+ * versions may have more, so subscribe to each by its name. */
 enum {
   RLH_ON_START = 1 << 0,      /* also when a run resumes */
   RLH_ON_EPISODES = 1 << 1,   /* training episodes have ended */

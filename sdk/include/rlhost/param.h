@@ -3,7 +3,9 @@
  *
  *   static const rlh_param params[] = {RLH_FLOAT(model, leak, 0.02, 0, 1, "share lost"), {0}};
  *
- * Text and lists belong to the host and last as long as the struct.
+ * Text and lists belong to the host and last as long as the struct. No parameter may be called
+ * `plugin`, and none of an algorithm `steps`, `rollout` or `policy`. An env's parameter takes the
+ * place of the host's option of the same name, such as `max_steps`.
  */
 #ifndef RLHOST_PARAM_H
 #define RLHOST_PARAM_H

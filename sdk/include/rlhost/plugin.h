@@ -1,10 +1,20 @@
 /* What every kind of plugin has in common: one exported symbol, a versioned descriptor, a table of
  * parameters and a way to fail with a message.
  *
- * A plugin links nothing of the host. Descriptors and the host's tables only grow at the end, and
- * a field that is zero is absent. Whoever allocates frees. Each function is tagged with its caller:
- * [main] is the main thread while no other plugin code runs; [any] is any thread, and several at
- * once on different data.
+ * A plugin links nothing of the host. Whoever allocates frees. Each function is tagged with its
+ * caller: [main] is the main thread while no other plugin code runs; [any] is any thread, and
+ * several at once on different data.
+ *
+ * Within a major version, no field moves or changes its type, and no constant changes its value.
+ * A minor version may add constants, and add fields in two ways:
+ *
+ * - At the end of a descriptor, where the host takes what an older plugin lacks for zero; or of a
+ *   struct that the host lends singly, by a pointer. Use that pointer, and never a copy.
+ * - In place of `reserved`, in a struct that a plugin makes. Zero all that you do not set, as an
+ *   initialiser does.
+ *
+ * Every other struct keeps its size, so arrays keep their strides. A field that is zero is absent.
+ * rlhost/kit/ is source that a plugin compiles in. It is no part of the ABI, and may change.
  */
 #ifndef RLHOST_PLUGIN_H
 #define RLHOST_PLUGIN_H
@@ -14,9 +24,10 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* A host loads plugins of its own major version, up to its own minor version. */
-#define RLH_ABI_MAJOR 0
-#define RLH_ABI_MINOR 1
+/* A host loads plugins of its own major version, up to its own minor version. So it has all that a
+ * plugin's headers declare. To serve older hosts too, build with their headers. */
+#define RLH_ABI_MAJOR 1
+#define RLH_ABI_MINOR 0
 #define RLH_MAGIC 0x74736f686c72ULL /* "rlhost" */
 
 enum { RLH_KIND_ENV = 1, RLH_KIND_ALGO, RLH_KIND_HOOK, RLH_KIND_CONTROLLER };
@@ -27,8 +38,8 @@ typedef struct rlh_header {
   uint32_t major;
   uint32_t minor;
   uint32_t size; /* of the whole descriptor */
-  /* The host allocates this many zeroed bytes for each instance, writes the parameters into them,
-   * and passes them to the plugin's functions. */
+  /* The host allocates this many zeroed bytes for each instance, aligned to 64, writes the
+   * parameters into them, and passes them to the plugin's functions. */
   uint64_t self_size;
   const rlh_param *params;
 } rlh_header;

@@ -2,7 +2,10 @@
  * with `pkg-config --cflags --libs librlhost`. Plugins do not use this header.
  *
  * Any thread may call any function. The library installs no signal handler, and leaves the caller's
- * locale and floating-point mode as they were. Zero any field that you do not set. */
+ * locale and floating-point mode as they were.
+ *
+ * A program built with this header runs with any later librlhost.so.1. Zero any field that you do
+ * not set: new ones take the place of `reserved`, and a library refuses one that it lacks. */
 #ifndef RLHOST_RLHOST_H
 #define RLHOST_RLHOST_H
 
@@ -33,6 +36,7 @@ typedef struct rlhost_report {
   char *folder; /* of the run */
   char *json;   /* as summary.json, or as `rlhost eval --json` */
   char *text;   /* for people */
+  uint64_t reserved[5];
 } rlhost_report;
 
 /* Frees the texts, and sets them to NULL. */

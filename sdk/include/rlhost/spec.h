@@ -38,13 +38,13 @@ typedef struct rlh_spec {
   uint32_t slow;         /* a step takes over 10 microseconds, so threads share even a few copies */
   uint32_t batched;      /* each call takes microseconds more, so it should cover several copies */
   uint32_t masked;       /* its `mask` function is in use */
+  /* What a policy will need beside it when deployed, such as a shield that the env applies. Policy
+   * files keep the text, and exports show it. */
+  const char *needs;
   /* The host sets the rest. An env's own functions see its spec without these two applied. */
   uint32_t frame_stack;   /* the observations are this many of the env's, the newest first */
   uint32_t action_repeat; /* a step is this many of the env's, with their rewards and costs added */
   const void *host;       /* not for plugins */
-  /* An env may set this to what a policy will need beside it when deployed, such as a shield that
-   * the env applies. Policy files keep the text, and exports show it. */
-  const char *needs;
 } rlh_spec;
 
 /* A bound on the mean undiscounted episode total of a weighted sum of costs. */

@@ -15,7 +15,7 @@ typedef struct rlh_table_request {
   uint32_t optional; /* how many of `columns`, at its end, the file may lack */
   /* Optional: a column that the file needs may have this before its name, and is then preferred. */
   const char *prefix;
-  uint32_t reserved[2];
+  uint64_t reserved[4];
 } rlh_table_request;
 
 typedef struct rlh_table {
