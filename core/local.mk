@@ -8,7 +8,8 @@ bin_PROGRAMS += bin/rlhost
 bin_rlhost_CPPFLAGS = $(CORE_CPPFLAGS)
 bin_rlhost_LDADD = $(CORE_LIBS)
 bin_rlhost_LDFLAGS =
-bin_rlhost_SOURCES = core/cli/command.h core/cli/describe.c core/cli/main.c
+bin_rlhost_SOURCES = core/cli/command.c core/cli/command.h core/cli/describe.c core/cli/list.c \
+  core/cli/main.c
 
 include core/base/local.mk
 include core/check/local.mk
@@ -28,5 +29,6 @@ include core/replay/local.mk
 include core/rollout/local.mk
 include core/run/local.mk
 include core/storage/local.mk
+include core/sweep/local.mk
 include core/table/local.mk
 include core/worker/local.mk

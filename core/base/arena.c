@@ -57,3 +57,16 @@ static void free_string(void *string) { g_string_free(string, TRUE); }
 GString *rlh_string_new(rlh_arena *arena) {
   return rlh_adopt(arena, g_string_new(NULL), free_string);
 }
+
+GPtrArray *rlh_list_new(rlh_arena *arena) {
+  return rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+}
+
+GArray *rlh_array_new(rlh_arena *arena, guint item_size) {
+  return rlh_adopt(arena, g_array_new(TRUE, TRUE, item_size), (GDestroyNotify)g_array_unref);
+}
+
+GHashTable *rlh_map_new(rlh_arena *arena) {
+  return rlh_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                   (GDestroyNotify)g_hash_table_unref);
+}

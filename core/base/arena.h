@@ -18,6 +18,12 @@ void *rlh_allocate(rlh_arena *arena, size_t bytes) G_GNUC_MALLOC __attribute__((
 /* Hands `object` to the arena, and returns it. NULL is ignored. */
 void *rlh_adopt(rlh_arena *arena, void *object, GDestroyNotify release);
 char *rlh_text(rlh_arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Empty containers. A list holds pointers, an array is zeroed as it grows and one item past its
+ * end, and a map's keys are text. None owns what it points to. */
 GString *rlh_string_new(rlh_arena *arena);
+GPtrArray *rlh_list_new(rlh_arena *arena);
+GArray *rlh_array_new(rlh_arena *arena, guint item_size);
+GHashTable *rlh_map_new(rlh_arena *arena);
 
 #endif

@@ -70,9 +70,19 @@ JsonObject *rlh_json_parse(const char *text, size_t length) {
   return root && JSON_NODE_HOLDS_OBJECT(root) ? json_node_dup_object(root) : NULL;
 }
 
+JsonObject *rlh_json_parse_bytes(GBytes *bytes) {
+  return bytes ? rlh_json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+}
+
 static JsonNode *member(JsonObject *object, const char *name, JsonNodeType type) {
   JsonNode *node = object ? json_object_get_member(object, name) : NULL;
   return node && JSON_NODE_TYPE(node) == type ? node : NULL;
+}
+
+double rlh_json_number(JsonObject *object, const char *name, double absent) {
+  JsonNode *node = member(object, name, JSON_NODE_VALUE);
+  return node && json_node_get_value_type(node) != G_TYPE_STRING ? json_node_get_double(node)
+                                                                 : absent;
 }
 
 const char *rlh_json_text(JsonObject *object, const char *name) {

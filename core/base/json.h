@@ -19,8 +19,12 @@ char *rlh_json_format(JsonObject *object, gboolean pretty);
 
 /* NULL unless the text is a JSON object, nested at most 16 deep. */
 JsonObject *rlh_json_parse(const char *text, size_t length);
+/* The same, where `bytes` may be NULL too. */
+JsonObject *rlh_json_parse_bytes(GBytes *bytes);
 
-/* Members that may be absent or of another type, which gives NULL. */
+/* Members that may be absent or of another type, which gives NULL or `absent`. So does an object
+ * that is NULL. */
+double rlh_json_number(JsonObject *object, const char *name, double absent);
 const char *rlh_json_text(JsonObject *object, const char *name);
 JsonObject *rlh_json_object(JsonObject *object, const char *name);
 JsonArray *rlh_json_array(JsonObject *object, const char *name);

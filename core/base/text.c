@@ -41,6 +41,18 @@ void rlh_append_cell(GString *text, const char *cell) {
   }
 }
 
+void rlh_append_heading(GString *row, const char *prefix, const char *name) {
+  g_autofree char *whole = g_strconcat(prefix, name, NULL);
+  rlh_append_cell(g_string_append_c(row, ','), whole);
+}
+
+void rlh_append_figure(GString *row, double value) {
+  g_string_append_c(row, ',');
+  if (isfinite(value)) {
+    rlh_append_double(row, value);
+  }
+}
+
 /* Levenshtein's distance, in any letter case. */
 static size_t edit_distance(const char *a, const char *b) {
   size_t length = strlen(b);

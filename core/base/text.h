@@ -14,6 +14,11 @@ void rlh_append_rounded(GString *text, double value);
 /* Appends `cell` as one CSV cell, which a spreadsheet will not take for a formula. */
 void rlh_append_cell(GString *text, const char *cell);
 
+/* Each appends a comma and then a cell: a heading in two parts; or a number that reads back
+ * exactly, which is left empty if it is not finite. */
+void rlh_append_heading(GString *row, const char *prefix, const char *name);
+void rlh_append_figure(GString *row, double value);
+
 /* The one of `names`, which end with NULL, that is fewest edits from `word`; NULL if there is
  * none. */
 const char *rlh_nearest(const char *word, const char *const *names);

@@ -29,7 +29,7 @@ typedef struct {
 static gboolean record(archive *self, recording *out, uint32_t episode) {
   rlh_probe *probe = self->probe;
   size_t most = CLAMP(MOST_VALUES / self->width, 16, MOST_STEPS);
-  GArray *rows = g_array_new(FALSE, FALSE, sizeof(float));
+  GArray *rows = rlh_array_new(self->arena, sizeof(float));
   g_autoptr(GTimer) timer = g_timer_new();
   gboolean sound = rlh_probe_reset(probe, episode);
   for (; sound; sound = rlh_probe_step(probe)) {
@@ -42,8 +42,7 @@ static gboolean record(archive *self, recording *out, uint32_t episode) {
       break;
     }
   }
-  *out =
-      (recording){episode, probe->steps, rlh_adopt(self->arena, g_array_free(rows, FALSE), g_free)};
+  *out = (recording){episode, probe->steps, (float *)rows->data};
   return sound;
 }
 

@@ -104,8 +104,7 @@ static gboolean differs_on_resuming(bench *self, const char *what) {
 }
 
 static gboolean check_learning(bench *self, const rlh_run_result *result) {
-  double earned = json_object_get_double_member(
-      json_object_get_object_member(result->summary, "return"), "mean");
+  double earned = rlh_json_number(rlh_json_object(result->summary, "return"), "mean", NAN);
   if (!(earned > 0)) {
     return rlh_fault(self->checkup, "no-learning",
                      "step the actor in iterate, and look at the sign: the host descends the loss",

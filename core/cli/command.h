@@ -7,8 +7,6 @@
 
 #include <stdint.h>
 
-enum { RLH_EXIT_NOT_MET = 3 };
-
 typedef struct {
   const char *name;
   const char *operands; /* as the usage line shows them */

@@ -1,38 +1,11 @@
-/* rlhost list, and rlhost describe. */
+/* rlhost describe: a plugin's parameters and channels, or the keys of a config. */
 #include "cli/command.h"
 #include "config/instance.h"
 #include "config/params.h"
-#include "loader/search.h"
 #include "plan/constraints.h"
 #include "plan/layout.h"
 
 #include <stdio.h>
-
-static int list(rlh_arena *arena, G_GNUC_UNUSED char **operands, G_GNUC_UNUSED GError **error) {
-  g_auto(GStrv) paths = rlh_module_paths();
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  GString *kinds[RLH_KIND_CONTROLLER + 1];
-  for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-    kinds[kind] = rlh_string_new(arena);
-  }
-  for (char **path = paths; *path; path++) {
-    g_autoptr(GError) cause = NULL;
-    const rlh_module *module = rlh_module_load(arena, *path, NULL, 0, &cause);
-    const char *name = rlh_module_stem(arena, *path);
-    gboolean first = g_hash_table_add(seen, (char *)name);
-    if (module) {
-      uint32_t kind = module->plugin->header.kind;
-      g_string_append_printf(kinds[kind], "%-11s %-17s %s%s\n", rlh_kind_name(kind), name, *path,
-                             first ? "" : " (hidden by an earlier one)");
-    } else {
-      (void)fprintf(stderr, "rlhost: %s\n", cause->message);
-    }
-  }
-  for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
-    (void)fputs(kinds[kind]->str, stdout);
-  }
-  return 0;
-}
 
 static void describe_params(GString *text, const char *title, const rlh_param *params) {
   if (params && params->name) {
@@ -63,9 +36,11 @@ static void describe_env(rlh_arena *arena, GString *text, const rlh_module *modu
   rlh_setting *plugin = rlh_setting_new(arena, RLH_SETTING_TEXT, "plugin");
   plugin->text = module->path;
   rlh_setting_put(group, plugin);
-  const rlh_simulator *env = rlh_simulator_new(arena, group, NULL);
+  g_autoptr(GError) cause = NULL;
+  const rlh_simulator *env = rlh_simulator_new(arena, group, &cause);
   if (!env) {
-    g_string_append(text, "\nIts channels depend on parameters that have no default.\n");
+    g_string_append_printf(
+        text, "\nWith its default parameters, its channels cannot be shown: %s\n", cause->message);
     return;
   }
   const rlh_spec *spec = &env->spec;
@@ -104,8 +79,7 @@ static int describe(rlh_arena *arena, char **operands, GError **error) {
     }
     const rlh_plugin *plugin = module->plugin;
     g_string_append_printf(text, "%s %s%s%s\n%s\n", rlh_kind_name(plugin->header.kind),
-                           plugin->name, plugin->help ? ": " : "", plugin->help ? plugin->help : "",
-                           module->path);
+                           plugin->name, *plugin->help ? ": " : "", plugin->help, module->path);
     describe_params(text, "Parameters", plugin->header.params);
     if (plugin->header.kind == RLH_KIND_ENV) {
       describe_env(arena, text, module);
@@ -115,8 +89,6 @@ static int describe(rlh_arena *arena, char **operands, GError **error) {
   return 0;
 }
 
-const rlh_command rlh_list_command = {"list", "",  "List the plugins found, and where", 0, 0,
-                                      NULL,   list};
 const rlh_command rlh_describe_command = {
     "describe", "[PLUGIN]", "Show a plugin's parameters and channels, or a config's keys", 0, 1,
     NULL,       describe};

@@ -2,12 +2,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "config/setting.h"
 #include "env/call.h"
 
 #include <errno.h>
 #include <locale.h>
-#include <math.h>
 #include <stdio.h>
 
 extern const rlh_command rlh_run_command, rlh_resume_command, rlh_eval_command, rlh_render_command,
@@ -18,22 +16,6 @@ static const rlh_command *const commands[] = {
     &rlh_run_command,   &rlh_resume_command, &rlh_eval_command,    &rlh_render_command,
     &rlh_plot_command,  &rlh_export_command, &rlh_sweep_command,   &rlh_new_command,
     &rlh_check_command, &rlh_list_command,   &rlh_describe_command};
-
-gboolean rlh_option_integer(const char *option, const char *text, int64_t low, int64_t high,
-                            int64_t *value, GError **error) {
-  g_autoptr(rlh_arena) arena = rlh_arena_new();
-  const rlh_setting *given = text ? rlh_setting_parse(arena, text, option, NULL) : NULL;
-  if (given && (given->type == RLH_SETTING_INT || given->type == RLH_SETTING_FLOAT) &&
-      given->number == floor(given->number) && given->number >= (double)low &&
-      given->number <= (double)high && fabs(given->number) < 0x1p63) {
-    *value = given->type == RLH_SETTING_INT ? given->integer : (int64_t)given->number;
-    return TRUE;
-  }
-  return !text || rlh_bad_input(error,
-                                "%s takes a whole number from %" G_GINT64_FORMAT
-                                " to %" G_GINT64_FORMAT ", not '%s'",
-                                option, low, high, text);
-}
 
 static void show_usage(FILE *file) {
   (void)fputs("Usage: rlhost COMMAND [OPTIONS]\n\n", file);

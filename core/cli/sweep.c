@@ -5,6 +5,7 @@
 #include "run/signals.h"
 
 #include <errno.h>
+#include <rlhost/rlhost.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -41,7 +42,7 @@ static int carry_out(rlh_arena *arena, rlh_sweep_request request, const char *ou
     (void)rlh_failure(error, "%u of the runs failed; %s/runs.csv says why", result->failed,
                       result->folder);
   }
-  return result->met ? 0 : RLH_EXIT_NOT_MET;
+  return result->met ? 0 : RLHOST_NOT_MET;
 }
 
 int rlh_resume_sweep(rlh_arena *arena, const char *folder, GError **error) {

@@ -95,18 +95,3 @@ uint32_t rlh_field_shape(const rlh_param *param) {
 void rlh_params_default(const rlh_param *params, void *self) {
   RLH_FOR_EACH_PARAM(param, params) { rlh_field_store(param, self, rlh_field_default(param)); }
 }
-
-double rlh_params_number(const rlh_param *params, const void *self, const char *name) {
-  RLH_FOR_EACH_PARAM(param, params) {
-    if (!g_str_equal(param->name, name)) {
-      continue;
-    }
-    if (param->type == RLH_TYPE_FLOAT) {
-      return rlh_field_real(param, rlh_field_load(param, self));
-    }
-    if (param->type == RLH_TYPE_INT || param->type == RLH_TYPE_BOOL) {
-      return (double)rlh_field_integer(param, rlh_field_load(param, self));
-    }
-  }
-  return NAN;
-}

@@ -41,22 +41,22 @@ gboolean rlh_instance_leaves(const rlh_instance *instance, const char *const *ke
 /* The options whose names the plugin has not taken, so that a new option breaks no old plugin. */
 static const rlh_param *options_left(rlh_arena *arena, const rlh_param *options,
                                      const char *const *taken) {
-  GArray *left = g_array_new(TRUE, FALSE, sizeof(rlh_param));
+  GArray *left = rlh_array_new(arena, sizeof(rlh_param));
   RLH_FOR_EACH_PARAM(option, options) {
     if (!g_strv_contains(taken, option->name)) {
       g_array_append_vals(left, option, 1);
     }
   }
-  return rlh_adopt(arena, g_array_free(left, FALSE), g_free);
+  return (const rlh_param *)left->data;
 }
 
 /* The keys of a table, and `plugin`. */
 static const char *const *keys_of(rlh_arena *arena, const rlh_param *params) {
-  GPtrArray *keys = g_ptr_array_new();
+  GPtrArray *keys = rlh_list_new(arena);
   RLH_FOR_EACH_PARAM(param, params) { g_ptr_array_add(keys, (char *)param->name); }
   g_ptr_array_add(keys, "plugin");
   g_ptr_array_add(keys, NULL);
-  return rlh_adopt(arena, g_ptr_array_free(keys, FALSE), g_free);
+  return (const char *const *)keys->pdata;
 }
 
 gboolean rlh_instance_from_group(rlh_arena *arena, rlh_instance *instance, uint32_t kind,

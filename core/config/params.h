@@ -22,9 +22,6 @@ gboolean rlh_params_read(rlh_arena *arena, const rlh_param *params, void *self,
 void rlh_params_write(rlh_arena *arena, const rlh_param *params, const void *self,
                       rlh_setting *group);
 
-/* The value of a numeric or boolean field; NAN if there is none of that name. */
-double rlh_params_number(const rlh_param *params, const void *self, const char *name);
-
 /* Appends a line for each parameter: its name, default, range and help. */
 void rlh_params_describe(const rlh_param *params, GString *text);
 

@@ -7,7 +7,7 @@ rlh_setting *rlh_setting_new(rlh_arena *arena, rlh_setting_type type, const char
   *setting = (rlh_setting){
       .type = type, .name = rlh_adopt(arena, g_strdup(name), g_free), .place = "config"};
   if (type == RLH_SETTING_GROUP || type == RLH_SETTING_LIST) {
-    setting->children = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+    setting->children = rlh_list_new(arena);
   }
   return rlh_adopt(arena, setting, g_free);
 }

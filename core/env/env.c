@@ -37,6 +37,10 @@ static const rlh_table *read_table(rlh_setup *setup, const rlh_table_request *re
     rlh_fail(setup->error, "its request for a table " RLH_RESERVED_CAUSE);
     return NULL;
   }
+  if (!request->path) {
+    rlh_fail(setup->error, "it reads a table, but the path of the file is not set");
+    return NULL;
+  }
   g_autoptr(GError) error = NULL;
   const rlh_table *table = rlh_table_read(((setup_services *)setup)->arena, request, &error);
   if (!table) {
@@ -55,35 +59,6 @@ static const char *locate(rlh_setup *setup, const char *key, const char *path) {
   located->text = rlh_adopt(services->arena, g_canonicalize_filename(path, given->folder), g_free);
   rlh_setting_put(services->resolved, located);
   return located->text;
-}
-
-static rlh_channels counted(const rlh_channel *items) {
-  rlh_channels channels = {0, items};
-  while (items && items[channels.count].name) {
-    channels.count++;
-  }
-  return channels;
-}
-
-static gboolean check_channels(rlh_channels channels, const char *what, GError **error) {
-  if (channels.count > RLH_MAX_CHANNELS) {
-    return rlh_bad_input(error, "it has %u %ss, and the limit is %d", channels.count, what,
-                         RLH_MAX_CHANNELS);
-  }
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  for (uint32_t i = 0; i < channels.count; i++) {
-    const char *name = channels.items[i].name;
-    if (!name || !name[0] || !g_utf8_validate(name, -1, NULL)) {
-      return rlh_bad_input(error, "%s %u needs a name, in UTF-8", what, i);
-    }
-    if (RLH_USES_RESERVED(&channels.items[i])) {
-      return rlh_bad_input(error, "%s '%s' " RLH_RESERVED_CAUSE, what, name);
-    }
-    if (!g_hash_table_add(seen, (void *)name)) {
-      return rlh_bad_input(error, "it has two %ss named '%s'", what, name);
-    }
-  }
-  return TRUE;
 }
 
 static gboolean check_spec(const rlh_env *plugin, const rlh_spec *spec, GError **error) {
@@ -107,9 +82,10 @@ static gboolean check_spec(const rlh_env *plugin, const rlh_spec *spec, GError *
       return rlh_bad_input(error, "a controller in its list lacks a name or RLH_CONTROLLER_HEADER");
     }
   }
-  if (!check_channels(spec->observations, "observation", error) ||
-      !check_channels(spec->actions, "action", error) ||
-      !check_channels(spec->costs, "cost", error) || !check_channels(spec->infos, "info", error)) {
+  if (!rlh_channels_check(spec->observations, "observation", error) ||
+      !rlh_channels_check(spec->actions, "action", error) ||
+      !rlh_channels_check(spec->costs, "cost", error) ||
+      !rlh_channels_check(spec->infos, "info", error)) {
     return FALSE;
   }
   uint64_t choices = 0;
@@ -136,10 +112,10 @@ static gboolean set_up(rlh_arena *arena, rlh_simulator *env, const rlh_setting *
                        rlh_program *worker, GError **error) {
   const rlh_env *plugin = env->plugin;
   env->own_spec = (rlh_spec){.name = plugin->name,
-                             .observations = counted(plugin->observations),
-                             .actions = counted(plugin->actions),
-                             .costs = counted(plugin->costs),
-                             .infos = counted(plugin->infos),
+                             .observations = rlh_channels_of(plugin->observations),
+                             .actions = rlh_channels_of(plugin->actions),
+                             .costs = rlh_channels_of(plugin->costs),
+                             .infos = rlh_channels_of(plugin->infos),
                              .max_steps = plugin->max_steps,
                              .fixed_length = plugin->fixed_length,
                              .slow = plugin->slow,
@@ -181,7 +157,7 @@ static gboolean prepare(rlh_arena *arena, rlh_simulator *env, const rlh_setting 
   }
   return rlh_wrap(arena, env, options, error) &&
          (options->frame_stack == 1 ||
-          check_channels(env->spec.observations, "observation", error));
+          rlh_channels_check(env->spec.observations, "observation", error));
 }
 
 rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GError **error) {
@@ -201,43 +177,6 @@ rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GEr
     return NULL;
   }
   return env;
-}
-
-int rlh_channel_index(rlh_channels channels, const char *name) {
-  for (uint32_t i = 0; i < channels.count; i++) {
-    if (g_str_equal(channels.items[i].name, name)) {
-      return (int)i;
-    }
-  }
-  return -1;
-}
-
-const char **rlh_channel_names(rlh_arena *arena, rlh_channels channels) {
-  const char **names = rlh_new(arena, const char *, channels.count + 1);
-  for (uint32_t i = 0; i < channels.count; i++) {
-    names[i] = channels.items[i].name;
-  }
-  return names;
-}
-
-gboolean rlh_channels_match(rlh_channels given, rlh_channels wanted, const char *what,
-                            const char *owner, GError **error) {
-  if (given.count != wanted.count) {
-    return rlh_bad_input(error, "%s has %u %ss, and the env has %u", owner, given.count, what,
-                         wanted.count);
-  }
-  for (uint32_t i = 0; i < given.count; i++) {
-    const rlh_channel *own = &given.items[i];
-    if (!g_str_equal(own->name, wanted.items[i].name)) {
-      return rlh_bad_input(error, "%s has the %s '%s' where the env has '%s'", owner, what,
-                           own->name, wanted.items[i].name);
-    }
-    if (own->choices != wanted.items[i].choices) {
-      return rlh_bad_input(error, "%s has %u choices for the %s '%s', and the env has %u", owner,
-                           own->choices, what, own->name, wanted.items[i].choices);
-    }
-  }
-  return TRUE;
 }
 
 static gboolean option_matches(const char *key, uint32_t given, uint32_t wanted, GError **error) {

@@ -3,11 +3,10 @@
 #define RLH_ENV_ENV_H
 
 #include "config/setting.h"
+#include "env/channels.h"
 #include "loader/loader.h"
 
 #include <rlhost/env.h>
-
-enum { RLH_MAX_CHANNELS = 65536 };
 
 /* The keys of a config's `env` group that the host reads, whatever the plugin. */
 typedef struct {
@@ -32,18 +31,7 @@ typedef struct {
 /* From a config's `env` group. */
 rlh_simulator *rlh_simulator_new(rlh_arena *arena, const rlh_setting *group, GError **error);
 
-/* The index of the channel with this name, or -1. */
-int rlh_channel_index(rlh_channels channels, const char *name);
-
-/* The names, ending with NULL. */
-const char **rlh_channel_names(rlh_arena *arena, rlh_channels channels);
-
-/* Fails, naming the first difference, unless two lists have the same names and kinds. `what` is the
- * kind of channel, and `owner` is what has `given`. */
-gboolean rlh_channels_match(rlh_channels given, rlh_channels wanted, const char *what,
-                            const char *owner, GError **error);
-
-/* The same for a frame stack and an action repeat. */
+/* Fails, naming the difference, unless the env has this frame stack and action repeat. */
 gboolean rlh_wrappers_match(uint32_t frame_stack, uint32_t action_repeat, const rlh_spec *spec,
                             GError **error);
 

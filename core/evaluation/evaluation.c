@@ -1,15 +1,12 @@
 #include "evaluation/evaluation.h"
 
-#include "evaluation/tally.h"
+#include "evaluation/scorecard.h"
 #include "ranks/ranks.h"
 
 #include <stdatomic.h>
 
 /* Episodes are played a round at a time, so memory does not grow with their number. */
 enum { ROUND = 4096 };
-
-/* Costs are single-precision, so a total may pass its limit by this fraction. */
-static const double rounding = 1e-6;
 
 struct rlh_evaluator {
   rlh_arena *arena;
@@ -38,14 +35,6 @@ typedef struct {
   rlh_episode *episodes;
   double *totals;
 } round_of_play;
-
-typedef struct {
-  rlh_tally length;
-  rlh_tally *totals; /* the reward, the costs and the infos */
-  rlh_tally *constraints;
-  rlh_verdict *verdicts;
-  double *returns;
-} scorecard;
 
 /* A copy of a foreign simulator is dear, so there are only as many players as have had work. */
 static gboolean add_players(rlh_evaluator *evaluator, uint32_t count, GError **error) {
@@ -142,41 +131,9 @@ static gboolean share_round(round_of_play *round, GError **error) {
   return TRUE;
 }
 
-static gboolean is_within(const rlh_constraint *constraint, const rlh_spec *spec, double total,
-                          const double *costs) {
-  double size = 0; /* of the terms, which may cancel */
-  for (size_t k = 0; k < spec->costs.count; k++) {
-    size += fabs(constraint->weights[k] * costs[k]);
-  }
-  return total <= constraint->limit + rounding * MAX(size, fabs(constraint->limit));
-}
-
-static void score(scorecard *card, const rlh_task *task, const rlh_episode *episode) {
-  const rlh_spec *spec = &task->env->spec;
-  if (card->returns) {
-    card->returns[card->length.count] = episode->total_reward;
-  }
-  rlh_tally_add(&card->length, episode->length);
-  rlh_tally *tally = card->totals;
-  rlh_tally_add(tally++, episode->total_reward);
-  for (size_t k = 0; k < spec->costs.count; k++) {
-    rlh_tally_add(tally++, episode->costs[k]);
-  }
-  for (size_t k = 0; k < spec->infos.count; k++) {
-    rlh_tally_add(tally++, episode->infos[k]);
-  }
-  for (size_t c = 0; c < task->constraint_count; c++) {
-    double total = rlh_constraint_total(&task->constraints[c], spec, episode->costs);
-    rlh_tally_add(&card->constraints[c], total);
-    card->verdicts[c].episodes_over +=
-        !is_within(&task->constraints[c], spec, total, episode->costs);
-  }
-}
-
 /* Scores the round's episodes in order, up to the first wave that failed or was cut off. */
-static gboolean score_round(scorecard *card, const round_of_play *round, GError **error) {
-  const rlh_task *task = round->evaluator->task;
-  uint32_t width = rlh_wave_width(&task->env->spec);
+static gboolean score_round(rlh_scorecard *card, const round_of_play *round, GError **error) {
+  uint32_t width = rlh_wave_width(&round->evaluator->task->env->spec);
   gboolean sound = TRUE;
   gboolean stopped = FALSE;
   for (uint32_t first = 0; first < round->count; first += width) {
@@ -187,36 +144,11 @@ static gboolean score_round(scorecard *card, const round_of_play *round, GError 
     }
     g_clear_error(&outcome->error);
     for (uint32_t i = first; sound && !stopped && i < MIN(first + width, round->count); i++) {
-      score(card, task, &round->episodes[i]);
+      rlh_scorecard_add(card, &round->episodes[i]);
     }
     stopped |= !sound || outcome->cut_off;
   }
   return sound;
-}
-
-static const rlh_evaluation *judge(rlh_arena *arena, const rlh_task *task, const scorecard *card) {
-  const rlh_spec *spec = &task->env->spec;
-  rlh_statistic *totals = rlh_new(arena, rlh_statistic, rlh_totals_count(spec));
-  double *means = rlh_new(arena, double, rlh_totals_count(spec));
-  for (size_t k = 0; k < rlh_totals_count(spec); k++) {
-    totals[k] = rlh_tally_statistic(&card->totals[k]);
-    means[k] = totals[k].mean;
-  }
-  rlh_evaluation *evaluation = rlh_new(arena, rlh_evaluation, 1);
-  *evaluation = (rlh_evaluation){.episodes = card->length.count,
-                                 .met = TRUE,
-                                 .total_reward = totals[0],
-                                 .length = rlh_tally_statistic(&card->length),
-                                 .costs = totals + 1,
-                                 .infos = totals + 1 + spec->costs.count,
-                                 .verdicts = card->verdicts};
-  for (size_t c = 0; c < task->constraint_count; c++) {
-    rlh_verdict *verdict = &card->verdicts[c];
-    verdict->total = rlh_tally_statistic(&card->constraints[c]);
-    verdict->met = is_within(&task->constraints[c], spec, verdict->total.mean, means + 1);
-    evaluation->met &= verdict->met || !task->constraints[c].enforce;
-  }
-  return evaluation;
 }
 
 const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
@@ -240,10 +172,7 @@ const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
                          .waves = rlh_new(scratch, wave_outcome, waves),
                          .episodes = rlh_new(scratch, rlh_episode, most),
                          .totals = rlh_new(scratch, double, most *columns)};
-  scorecard card = {.totals = rlh_new(scratch, rlh_tally, columns),
-                    .constraints = rlh_new(scratch, rlh_tally, task->constraint_count),
-                    .verdicts = rlh_new(arena, rlh_verdict, task->constraint_count),
-                    .returns = keeping.returns};
+  rlh_scorecard *card = rlh_scorecard_new(arena, task, keeping.returns);
   for (; round.first < trial.episodes && !atomic_load(&round.stopping); round.first += ROUND) {
     round.count = MIN(ROUND, trial.episodes - round.first);
     round.own_first = rlh_ranks_first(rlh_ranks_own(), round.count);
@@ -251,11 +180,11 @@ const rlh_evaluation *rlh_evaluate(rlh_evaluator *evaluator, rlh_arena *arena,
     atomic_store(&round.next_wave, round.own_first / width);
     rlh_pool_run(evaluator->pool, players, play_waves, &round);
     if ((rlh_ranks_count() > 1 && !share_round(&round, error)) ||
-        !score_round(&card, &round, error)) {
+        !score_round(card, &round, error)) {
       return NULL;
     }
   }
-  return judge(arena, task, &card);
+  return rlh_scorecard_judge(arena, card);
 }
 
 const rlh_evaluation *rlh_evaluate_policy(rlh_evaluator *evaluator, const rlh_policy *policy,

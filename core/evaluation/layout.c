@@ -3,8 +3,7 @@
 #include <math.h>
 
 rlh_grid rlh_grid_new(rlh_arena *arena, const char *const *headings) {
-  rlh_grid grid = {arena, 0,
-                   rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref)};
+  rlh_grid grid = {arena, 0, rlh_list_new(arena)};
   for (; headings[grid.columns]; grid.columns++) {
     rlh_grid_add(grid, headings[grid.columns], NULL);
   }

@@ -31,8 +31,7 @@ static gboolean write_row(rlh_trace *trace, GError **error) {
 
 static void append_names(GString *row, const char *prefix, rlh_channels channels) {
   for (uint32_t i = 0; i < channels.count; i++) {
-    g_autofree char *name = g_strconcat(prefix, channels.items[i].name, NULL);
-    rlh_append_cell(g_string_append_c(row, ','), name);
+    rlh_append_heading(row, prefix, channels.items[i].name);
   }
 }
 

@@ -5,20 +5,8 @@
 #include "loader/loader.h"
 #include "storage/file.h"
 
-#include <dlfcn.h>
-
 /* A compiler needs about 300 bytes for each, and a protobuf message holds 2 GB. */
 enum { MOST_IN_C = 10000000, MOST_IN_ONNX = 400000000 };
-
-static rlh_blueprint_writer *load_onnx(GError **error) {
-  g_autofree char *path = g_build_filename(rlh_module_folder(), "modules", "onnx.so", NULL);
-  void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  void *writer = module ? dlsym(module, "rlh_blueprint_onnx") : NULL;
-  if (!writer) {
-    (void)rlh_failure(error, "cannot load the ONNX writer: %s", dlerror());
-  }
-  return (rlh_blueprint_writer *)writer;
-}
 
 static gboolean check(const rlh_policy *policy, const char *path, const char *name,
                       GError **error) {
@@ -44,7 +32,9 @@ const char *rlh_export(rlh_arena *arena, rlh_actor *actor, const char *path, con
   if (!check(actor->policy, path, name, error)) {
     return NULL;
   }
-  rlh_blueprint_writer *write = g_str_has_suffix(path, ".c") ? rlh_blueprint_c : load_onnx(error);
+  rlh_blueprint_writer *write = g_str_has_suffix(path, ".c")
+                                    ? rlh_blueprint_c
+                                    : rlh_part_load("onnx", "rlh_blueprint_onnx", error);
   if (!write) {
     return NULL;
   }

@@ -23,7 +23,7 @@ rlh_graph *rlh_graph_new(rlh_arena *arena) {
   rlh_graph *graph = rlh_new(arena, rlh_graph, 1);
   graph->arena = arena;
   for (size_t i = 0; i < LISTS; i++) {
-    graph->lists[i] = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+    graph->lists[i] = rlh_list_new(arena);
   }
   return graph;
 }

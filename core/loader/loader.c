@@ -75,3 +75,13 @@ const rlh_module *rlh_module_load(rlh_arena *arena, const char *name, const char
   }
   return module;
 }
+
+void *rlh_part_load(const char *name, const char *symbol, GError **error) {
+  g_autofree char *path = g_strdup_printf("%s/modules/%s.so", rlh_module_folder(), name);
+  void *part = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  void *found = part ? dlsym(part, symbol) : NULL;
+  if (!found) {
+    (void)rlh_failure(error, "cannot load rlhost's %s module: %s", name, dlerror());
+  }
+  return found;
+}

@@ -25,6 +25,10 @@ GStrv rlh_module_paths(void);
 /* The folder of the installed plugins: lib/rlhost, beside the folder of the running program. */
 const char *rlh_module_folder(void);
 
+/* A symbol of a part of the host that lies in modules/NAME.so, so that the program starts without
+ * that part's libraries. */
+void *rlh_part_load(const char *name, const char *symbol, GError **error);
+
 /* "env", "algo", "hook" or "controller". */
 const char *rlh_kind_name(uint32_t kind);
 

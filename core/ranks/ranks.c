@@ -5,7 +5,6 @@
 #include "loader/loader.h"
 #include "ranks/transport.h"
 
-#include <dlfcn.h>
 #include <fenv.h>
 #include <math.h>
 #include <sched.h>
@@ -92,12 +91,11 @@ static void count_neighbours(void) {
 }
 
 static gboolean join(GError **error) {
-  g_autofree char *path = g_build_filename(rlh_module_folder(), "modules", "mpi.so", NULL);
-  void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  transport = module ? dlsym(module, "rlh_mpi_module") : NULL;
+  g_autoptr(GError) cause = NULL;
+  transport = rlh_part_load("mpi", "rlh_mpi_module", &cause);
   if (!transport) {
     return rlh_bad_input(error, "mpirun needs an rlhost that was built with Open MPI: %s",
-                         dlerror());
+                         cause->message);
   }
   g_unsetenv(launcher_variable); /* an rlhost that this one starts is on its own */
 

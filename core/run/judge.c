@@ -35,30 +35,18 @@ static const rlh_evaluation *evaluate(const rlh_judge *judge, const rlh_policy *
   return rlh_evaluate_policy(judge->evaluator, policy, trial, error);
 }
 
-static void append_name(GString *row, const char *prefix, const char *name) {
-  g_autofree char *whole = g_strconcat(prefix, name, NULL);
-  rlh_append_cell(g_string_append_c(row, ','), whole);
-}
-
 void rlh_judge_start(rlh_judge *judge) {
   const rlh_task *task = judge->plan->task;
   g_autoptr(GString) row = g_string_new("steps,seconds,seed,episodes,return,return_std,length");
   for (uint32_t i = 0; i < task->env->spec.costs.count; i++) {
-    append_name(row, "cost_", task->env->spec.costs.items[i].name);
+    rlh_append_heading(row, "cost_", task->env->spec.costs.items[i].name);
   }
   for (uint32_t i = 0; i < task->constraint_count; i++) {
-    append_name(row, "constraint_", task->constraints[i].name);
+    rlh_append_heading(row, "constraint_", task->constraints[i].name);
   }
   g_string_append(row, ",met\n");
   if (rlh_log_length(judge->log) == 0) {
     rlh_log_write(judge->log, row->str, row->len);
-  }
-}
-
-static void append_number(GString *row, double value) {
-  g_string_append_c(row, ',');
-  if (isfinite(value)) {
-    rlh_append_double(row, value);
   }
 }
 
@@ -74,14 +62,14 @@ const rlh_evaluation *rlh_judge_periodic(rlh_judge *judge, const rlh_policy *pol
   g_string_append_printf(row, "%" G_GUINT64_FORMAT ",", steps);
   rlh_append_rounded(row, seconds);
   g_string_append_printf(row, ",%" G_GUINT64_FORMAT ",%u", trial.seed, trial.episodes);
-  append_number(row, result->total_reward.mean);
-  append_number(row, result->total_reward.deviation);
-  append_number(row, result->length.mean);
+  rlh_append_figure(row, result->total_reward.mean);
+  rlh_append_figure(row, result->total_reward.deviation);
+  rlh_append_figure(row, result->length.mean);
   for (uint32_t i = 0; i < task->env->spec.costs.count; i++) {
-    append_number(row, result->costs[i].mean);
+    rlh_append_figure(row, result->costs[i].mean);
   }
   for (uint32_t i = 0; i < task->constraint_count; i++) {
-    append_number(row, result->verdicts[i].total.mean);
+    rlh_append_figure(row, result->verdicts[i].total.mean);
     judge->lowest[i] = MIN(judge->lowest[i], result->verdicts[i].total.mean);
   }
   g_string_append(row, result->met ? ",1\n" : ",0\n");

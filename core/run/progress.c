@@ -111,7 +111,7 @@ void rlh_progress_write(rlh_progress *progress, uint64_t steps, double seconds) 
   if (rlh_log_length(progress->log) == 0) {
     g_string_append(row, "steps,seconds");
     for (guint i = 0; i < list->len; i++) {
-      rlh_append_cell(g_string_append_c(row, ','), g_array_index(list, rlh_metric, i).name);
+      rlh_append_heading(row, "", g_array_index(list, rlh_metric, i).name);
     }
     g_string_append_c(row, '\n');
   }

@@ -68,13 +68,12 @@ char *rlh_record_format(const rlh_plan *plan) {
 }
 
 GStrv rlh_record_changes(const rlh_plan *plan, GBytes *record) {
-  g_autoptr(JsonObject) before =
-      rlh_json_parse(g_bytes_get_data(record, NULL), g_bytes_get_size(record));
+  g_autoptr(JsonObject) before = rlh_json_parse_bytes(record);
   g_autoptr(JsonObject) now = json_object_new();
   g_autoptr(GStrvBuilder) changes = g_strv_builder_new();
   add_hashes(now, plan);
   for (const char *const *kind = (const char *[]){"plugins", "data", NULL}; *kind; kind++) {
-    JsonObject *old = before ? rlh_json_object(before, *kind) : NULL;
+    JsonObject *old = rlh_json_object(before, *kind);
     g_autoptr(GList) paths = json_object_get_members(rlh_json_object(now, *kind));
     for (const GList *path = paths; old && path; path = path->next) {
       if (g_strcmp0(rlh_json_text(old, path->data),

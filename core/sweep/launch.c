@@ -7,13 +7,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <rlhost/rlhost.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { EXIT_NOT_MET = 3, POLL_MILLISECONDS = 20 };
+enum { POLL_MILLISECONDS = 20 };
 static const char output_file[] = "output.txt";
 /* A run writes its summary before its hooks have ended, so that alone does not prove it whole. */
 static const char finished_file[] = ".finished";
@@ -82,7 +83,7 @@ static void settle(GPid process, int status, void *data) {
   rlh_sweep_run *run = g_hash_table_lookup(self->children, GINT_TO_POINTER(process));
   g_hash_table_remove(self->children, GINT_TO_POINTER(process));
   int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  if ((code == 0 || code == EXIT_NOT_MET) && has_file(self, run, "summary.json")) {
+  if ((code == 0 || code == RLHOST_NOT_MET) && has_file(self, run, "summary.json")) {
     run->fate = RLH_FINISHED;
     (void)rlh_file_write(path_of(arena, self, run, finished_file), "", 0, NULL);
   } else if (atomic_load(self->how.stop)) {

@@ -6,49 +6,40 @@
 #include <rlhost/kit/standing.h>
 #include <stdlib.h>
 
-static GArray *new_array(rlh_arena *arena, guint item_size) {
-  return rlh_adopt(arena, g_array_new(FALSE, TRUE, item_size), (GDestroyNotify)g_array_unref);
-}
-
-static double number_in(JsonObject *object, const char *name) {
-  JsonNode *node = object ? json_object_get_member(object, name) : NULL;
-  return node && JSON_NODE_HOLDS_VALUE(node) ? json_node_get_double(node) : NAN;
-}
-
 static void add_constraint(rlh_arena *arena, rlh_ranking *ranking, rlh_entrant *entrant,
                            rlh_result *result, JsonObject *verdict) {
   const char *name = rlh_json_text(verdict, "name");
-  guint index = ranking->constraints->len;
+  guint index = 0;
   if (!name) {
     return;
   }
-  if (!g_ptr_array_find_with_equal_func(ranking->constraints, name, g_str_equal, NULL)) {
+  if (!g_ptr_array_find_with_equal_func(ranking->constraints, name, g_str_equal, &index)) {
+    index = ranking->constraints->len;
     g_ptr_array_add(ranking->constraints, rlh_text(arena, "%s", name));
   }
-  g_ptr_array_find_with_equal_func(ranking->constraints, name, g_str_equal, &index);
   while (result->means->len <= index) {
     g_array_append_vals(result->means, &(double){NAN}, 1);
   }
-  g_array_index(result->means, double, index) = number_in(verdict, "mean");
+  g_array_index(result->means, double, index) = rlh_json_number(verdict, "mean", NAN);
   g_array_set_size(entrant->outcomes, ranking->constraints->len);
   rlh_outcome *outcome = rlh_outcome_of(entrant, index);
-  rlh_tally_add(&outcome->total, number_in(verdict, "mean"));
-  outcome->limit = number_in(verdict, "limit");
-  outcome->enforced = number_in(verdict, "enforced") == 1;
+  rlh_tally_add(&outcome->total, rlh_json_number(verdict, "mean", NAN));
+  outcome->limit = rlh_json_number(verdict, "limit", NAN);
+  outcome->enforced = rlh_json_number(verdict, "enforced", NAN) == 1;
 }
 
 static gboolean add_run(rlh_arena *arena, rlh_ranking *ranking, rlh_entrant *entrant,
                         rlh_result *result, const char *path) {
   g_autoptr(GBytes) bytes = rlh_file_read(path, NULL);
-  g_autoptr(JsonObject) summary =
-      bytes ? rlh_json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
-  JsonArray *verdicts = summary ? rlh_json_array(summary, "constraints") : NULL;
-  double total_reward = verdicts ? number_in(rlh_json_object(summary, "return"), "mean") : NAN;
+  g_autoptr(JsonObject) summary = rlh_json_parse_bytes(bytes);
+  JsonArray *verdicts = rlh_json_array(summary, "constraints");
+  double total_reward =
+      verdicts ? rlh_json_number(rlh_json_object(summary, "return"), "mean", NAN) : NAN;
   if (isnan(total_reward)) {
     return FALSE;
   }
-  *result =
-      (rlh_result){total_reward, number_in(summary, "met") == 1, new_array(arena, sizeof(double))};
+  *result = (rlh_result){total_reward, rlh_json_number(summary, "met", NAN) == 1,
+                         rlh_array_new(arena, sizeof(double))};
   rlh_tally_add(&entrant->total_reward, total_reward);
   entrant->met += result->met;
   for (guint i = 0; i < json_array_get_length(verdicts); i++) {
@@ -93,13 +84,12 @@ static int better_first(const void *one, const void *other) {
 rlh_ranking *rlh_rank(rlh_arena *arena, rlh_space *space, const char *folder) {
   rlh_ranking *ranking = rlh_new(arena, rlh_ranking, 1);
   *ranking =
-      (rlh_ranking){space, rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
-                    rlh_new(arena, rlh_entrant, space->point_count)};
+      (rlh_ranking){space, rlh_list_new(arena), rlh_new(arena, rlh_entrant, space->point_count)};
   for (size_t point = 0; point < space->point_count; point++) {
     rlh_sweep_run *runs = &space->runs[point * space->seed_count];
     rlh_entrant *entrant = &ranking->entrants[point];
     *entrant = (rlh_entrant){runs, rlh_new(arena, rlh_result, space->seed_count),
-                             .outcomes = new_array(arena, sizeof(rlh_outcome))};
+                             .outcomes = rlh_array_new(arena, sizeof(rlh_outcome))};
     for (guint i = 0; i < space->seed_count; i++) {
       const char *path = rlh_text(arena, "%s/%s/summary.json", folder, runs[i].name);
       if (runs[i].fate == RLH_FINISHED &&

@@ -65,8 +65,7 @@ rlh_sweep_request *rlh_sweep_request_read(rlh_arena *arena, const char *folder, 
   if (!bytes) {
     return NULL;
   }
-  g_autoptr(JsonObject) record =
-      rlh_json_parse(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+  g_autoptr(JsonObject) record = rlh_json_parse_bytes(bytes);
   rlh_sweep_request *request = rlh_new(arena, rlh_sweep_request, 1);
   if (record) {
     *request = (rlh_sweep_request){decode(arena, rlh_json_text(record, "directory")),

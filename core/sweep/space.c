@@ -19,7 +19,7 @@ typedef struct {
 
 /* At the commas that are outside brackets and quotes. */
 static GPtrArray *split(rlh_arena *arena, const char *text) {
-  GPtrArray *values = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+  GPtrArray *values = rlh_list_new(arena);
   int depth = 0;
   gboolean quoted = FALSE;
   for (const char *start = text, *at = text;; at++) {
@@ -55,7 +55,7 @@ static gboolean read_range(const char *text, axis *range) {
 }
 
 static GPtrArray *count_up(rlh_arena *arena, double first, double count) {
-  GPtrArray *values = rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+  GPtrArray *values = rlh_list_new(arena);
   /* One too many is enough for the sweep to be refused. */
   for (guint i = 0; i < MIN(count, RLH_MOST_SWEEP_RUNS + 1); i++) {
     g_ptr_array_add(values, rlh_text(arena, "%.0f", first + i));

@@ -73,19 +73,12 @@ static void add_cells(GString *text, const char *const *cells, guint count) {
   }
 }
 
-static void add_number(GString *text, double value) {
-  g_string_append_c(text, ',');
-  if (isfinite(value)) {
-    rlh_append_double(text, value);
-  }
-}
-
 static void add_estimate(GString *text, const rlh_tally *tally) {
   rlh_statistic statistic =
       tally->count ? rlh_tally_statistic(tally) : (rlh_statistic){.mean = NAN};
-  add_number(text, statistic.mean);
-  add_number(text, statistic.mean - statistic.margin);
-  add_number(text, statistic.mean + statistic.margin);
+  rlh_append_figure(text, statistic.mean);
+  rlh_append_figure(text, statistic.mean - statistic.margin);
+  rlh_append_figure(text, statistic.mean + statistic.margin);
 }
 
 /* `endings` end with NULL. */
@@ -93,9 +86,8 @@ static void add_constraint_names(GString *text, const rlh_ranking *ranking,
                                  const char *const *endings) {
   for (guint c = 0; c < ranking->constraints->len; c++) {
     for (const char *const *ending = endings; *ending; ending++) {
-      g_autofree char *name =
-          g_strconcat("constraint_", ranking->constraints->pdata[c], *ending, NULL);
-      add_cell(text, name);
+      g_autofree char *name = g_strconcat(ranking->constraints->pdata[c], *ending, NULL);
+      rlh_append_heading(text, "constraint_", name);
     }
   }
 }
@@ -114,7 +106,7 @@ void rlh_ranking_points_csv(GString *text, const rlh_ranking *ranking) {
     for (guint c = 0; c < ranking->constraints->len; c++) {
       const rlh_outcome *outcome = rlh_outcome_of(entrant, c);
       add_estimate(text, &outcome->total);
-      add_number(text, outcome->total.count ? outcome->limit : NAN);
+      rlh_append_figure(text, outcome->total.count ? outcome->limit : NAN);
     }
   }
   g_string_append_c(text, '\n');
@@ -133,11 +125,11 @@ void rlh_ranking_runs_csv(GString *text, const rlh_ranking *ranking) {
     g_string_append_printf(text, "\n%u", i / space->seed_count + 1);
     add_cells(text, run->values, space->key_count);
     add_cell(text, run->seed);
-    add_number(text, run->failure ? NAN : (double)result->met);
-    add_number(text, run->failure ? NAN : result->total_reward);
+    rlh_append_figure(text, run->failure ? NAN : (double)result->met);
+    rlh_append_figure(text, run->failure ? NAN : result->total_reward);
     for (guint c = 0; c < ranking->constraints->len; c++) {
       gboolean known = !run->failure && c < result->means->len;
-      add_number(text, known ? g_array_index(result->means, double, c) : NAN);
+      rlh_append_figure(text, known ? g_array_index(result->means, double, c) : NAN);
     }
     add_cell(text, run->name);
     add_cell(text, run->failure ? run->failure : "");

@@ -61,6 +61,19 @@ TEST(a_plugin_that_a_later_host_would_misread_is_refused_today) {
   }
 }
 
+TEST(describe_says_why_it_cannot_show_an_envs_channels) {
+  build("env", "aim", "s/.setup = setup,//; s/{\"steps\"}/&, &/");
+  CHECK_CONTAINS(shell("rlhost describe ./aim.so").out, "it has two costs named 'steps'");
+}
+
+TEST(a_table_without_a_path_is_an_error_and_no_crash) {
+  write_config();
+  build("env", "aim", "");
+  outcome result = shell("rlhost run aim.cfg --set env.data=");
+  CHECK_STATUS(result, 2);
+  CHECK_CONTAINS(result.err, "env aim: it reads a table, but the path of the file is not set");
+}
+
 TEST(an_envs_parameter_takes_the_place_of_the_hosts_option_of_that_name) {
   write_config();
   build("env", "aim", "s/\\bdata\\b/frame_stack/");

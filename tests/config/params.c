@@ -12,9 +12,6 @@ TEST(an_empty_config_leaves_the_defaults) {
   CHECK(!self.id && !self.data && !self.kwargs && self.hidden.count == 0);
   CHECK(is_schedule(self.rate, 1e-3, 1e-4, RLH_GEOMETRIC));
   CHECK(is_schedule(self.clip, 0.2, 0.2, RLH_CONSTANT));
-  CHECK(rlh_params_number(sample_params, &self, "epochs") == 4);
-  CHECK(rlh_params_number(sample_params, &self, "shield") == 1);
-  CHECK(isnan(rlh_params_number(sample_params, &self, "python")));
 }
 
 TEST(a_number_fits_any_type_that_holds_it_exactly) {

@@ -1,6 +1,8 @@
-#include "envs/player.h"
+#include "evaluation/player.h"
+#include "evaluation/choice.h"
 
-#include "config/params.h"
+/* Last, as its type would be shadowed by the parameters above. */
+#include "envs/player.h"
 
 static rlh_simulator *set_up(const char *plugin, const char *settings, GError **error) {
   rlh_setting *group = rlh_setting_new(test_arena, RLH_SETTING_GROUP, "env");
@@ -41,45 +43,15 @@ int player_step(player *p, const float *action) {
   return *p->copy.endings;
 }
 
-typedef struct {
-  rlh_briefing public;
-  const rlh_simulator *env;
-  uint32_t scenario;
-} briefing;
-
-static double parameter(const rlh_briefing *public, const char *name) {
-  const rlh_simulator *env = ((const briefing *)public)->env;
-  return rlh_params_number(env->plugin->header.params, env->model, name);
-}
-
-static const double *series(const rlh_briefing *public, const char *name) {
-  const briefing *b = (const briefing *)public;
-  return b->env->plugin->series(b->env->model, b->scenario, name);
-}
-
-static const rlh_controller *find_controller(const player *p, const char *name) {
-  const rlh_controller *const *listed = p->env->plugin->controllers;
-  while (!g_str_equal((*listed)->name, name)) {
-    listed++;
-  }
-  if ((*listed)->act) {
-    return *listed;
-  }
-  const char *plugin = rlh_text(test_arena, "%s-%s", p->spec.name, name);
-  const rlh_module *module = rlh_module_load(test_arena, plugin, NULL, RLH_KIND_CONTROLLER, NULL);
-  REQUIRE(module);
-  return (const rlh_controller *)module->plugin;
-}
-
 void player_control(player *p, const char *controller, uint32_t scenario) {
-  const rlh_controller *found = find_controller(p, controller);
-  void *self = rlh_allocate(test_arena, found->header.self_size);
-  float *action = rlh_new(test_arena, float, p->spec.actions.count);
-  rlh_error failure;
-  briefing b = {{sizeof b.public, &p->spec, &failure, parameter, series}, p->env, scenario};
-  REQUIRE(found->begin(self, &b.public) == RLH_OK);
-  player_reset(p, scenario);
-  do {
-    found->act(self, p->steps, p->copy.observations, action);
-  } while (!player_step(p, action));
+  const rlh_agent *agent = rlh_agent_open(test_arena, &(rlh_task){.env = p->env}, controller, NULL);
+  REQUIRE(agent);
+  rlh_player host = {p->block, .width = 1};
+  rlh_player_assign(&host, test_arena, agent, (rlh_trial){0});
+  REQUIRE(rlh_player_begin(&host, scenario, 1, NULL));
+  while (host.live) {
+    REQUIRE(rlh_player_step(&host, NULL));
+  }
+  p->steps = *p->block->lengths;
+  p->reward = *p->block->totals;
 }
