@@ -32,9 +32,10 @@ const char *rlh_export(rlh_arena *arena, rlh_actor *actor, const char *path, con
   if (!check(actor->policy, path, name, error)) {
     return NULL;
   }
-  rlh_blueprint_writer *write = g_str_has_suffix(path, ".c")
-                                    ? rlh_blueprint_c
-                                    : rlh_part_load("onnx", "rlh_blueprint_onnx", error);
+  rlh_blueprint_writer *write =
+      g_str_has_suffix(path, ".c")
+          ? rlh_blueprint_c
+          : (rlh_blueprint_writer *)rlh_part_load("onnx", "rlh_blueprint_onnx", error);
   if (!write) {
     return NULL;
   }
