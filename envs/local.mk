@@ -7,8 +7,17 @@ lib_rlhost_cartpole_so_SOURCES = envs/cartpole/cartpole.c
 plugin_PROGRAMS += lib/rlhost/circle.so
 lib_rlhost_circle_so_SOURCES = envs/circle/circle.c
 
+plugin_PROGRAMS += lib/rlhost/commitment.so
+lib_rlhost_commitment_so_SOURCES = envs/commitment/commitment.c
+
+plugin_PROGRAMS += lib/rlhost/cue.so
+lib_rlhost_cue_so_SOURCES = envs/cue/cue.c
+
 plugin_PROGRAMS += lib/rlhost/pendulum.so
 lib_rlhost_pendulum_so_SOURCES = envs/pendulum/pendulum.c
+
+plugin_PROGRAMS += lib/rlhost/reach.so
+lib_rlhost_reach_so_SOURCES = envs/reach/reach.c
 
 plugin_PROGRAMS += lib/rlhost/dispatch.so
 lib_rlhost_dispatch_so_SOURCES = envs/dispatch/channels.h envs/dispatch/days.c \
@@ -23,8 +32,5 @@ lib_rlhost_dispatch_optimum_so_SOURCES = envs/dispatch-optimum/optimum.c \
 lib_rlhost_dispatch_optimum_so_LDADD = -lglpk -lm
 endif
 
-include envs/commitment/local.mk
-include envs/cue/local.mk
 include envs/gymnasium/local.mk
 include envs/mujoco/local.mk
-include envs/reach/local.mk

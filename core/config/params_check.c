@@ -1,5 +1,6 @@
 /* The mistakes in a parameter table that would otherwise corrupt the plugin's struct. */
 #include "base/error.h"
+#include "base/reserved.h"
 #include "config/field.h"
 #include "config/params.h"
 
@@ -34,6 +35,9 @@ static const char *schedule_fault(const rlh_param *param) {
 static const char *fault(const rlh_param *params, const rlh_param *param, guint64 self_size) {
   if (!rlh_setting_is_name(param->name)) {
     return "has a name that a config cannot spell";
+  }
+  if (RLH_USES_RESERVED(param)) {
+    return RLH_RESERVED_CAUSE;
   }
   if ((guint64)param->offset + param->size > self_size) {
     return "lies outside the plugin's struct";

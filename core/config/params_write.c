@@ -178,7 +178,11 @@ void rlh_params_describe(const rlh_param *params, GString *text) {
   g_autoptr(rlh_arena) arena = rlh_arena_new();
   RLH_FOR_EACH_PARAM(param, params) {
     const rlh_setting *setting = from_field(arena, param, rlh_field_default(param));
-    g_autofree char *value = setting ? rlh_setting_format_value(setting) : g_strdup("unset");
+    /* A default outside the range stands for none. */
+    gboolean is_none = (param->type == RLH_TYPE_INT || param->type == RLH_TYPE_FLOAT) &&
+                       (param->value < param->low || param->value > param->high);
+    g_autofree char *value =
+        setting && !is_none ? rlh_setting_format_value(setting) : g_strdup("unset");
     g_string_append_printf(text, "  %-22s %-14s %s%s(%s)\n", param->name, value,
                            param->help ? param->help : "", param->help ? " " : "",
                            describe_values(arena, param));

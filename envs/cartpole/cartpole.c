@@ -151,7 +151,8 @@ static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
   uint32_t count = past->steps < TRACE ? past->steps : TRACE;
   for (size_t i = 0; i <= count; i++) {
     size_t at = count ? i * past->steps / count : 0;
-    float angle = past->observations[m->hide_velocity ? 2 * at + 1 : 4 * at + 2];
+    float angle =
+        past->observations[at * canvas->spec->observations.count + (m->hide_velocity ? 1 : 2)];
     angles[i] = (rlh_point){(double)at, angle * DEGREES};
   }
   canvas->line(canvas, angles, count + 1, (rlh_pen){RLH_ORANGE, 1.5});

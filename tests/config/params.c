@@ -95,6 +95,7 @@ TEST(a_description_gives_default_help_and_range) {
   CHECK(g_regex_match_simple("leak +0.02 +share lost \\(number, from 0 to 1\\)", text->str, 0, 0));
   CHECK(g_regex_match_simple("activation +\"tanh\" +function \\(tanh\\|relu\\)", text->str, 0, 0));
   CHECK(g_regex_match_simple("data +unset", text->str, 0, 0));
+  CHECK(g_regex_match_simple("steps +unset", text->str, 0, 0));
 }
 
 TEST(a_faulty_table_is_refused_with_the_parameter) {
@@ -110,6 +111,7 @@ TEST(a_faulty_table_is_refused_with_the_parameter) {
       {{RLH_INT(sample, epochs, NAN, 0, 1, "")}, "cannot hold"},
       {{RLH_PATH(sample, data, ""), RLH_PATH(sample, data, "")}, "twice"},
       {{RLH_FLOAT(sample, rate.to, 0, 0, 1, "")}, "cannot spell"},
+      {{{"x", "", RLH_TYPE_INT, .size = 4, .reserved = {1}}}, "x sets a field"},
       {{{.name = "x", .type = 99}}, "unknown type"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

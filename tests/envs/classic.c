@@ -1,5 +1,6 @@
 /* The expected values are those of Gymnasium 1.2.3, started from the state that stream 1 gives. */
 #include "envs/player.h"
+#include "support/command.h"
 
 static void check_observation(const player *p, const double *expected, uint32_t count,
                               double tolerance) {
@@ -92,4 +93,16 @@ TEST(circle_rewards_angular_momentum_near_the_circle_and_costs_outside_the_strip
     CHECK_NEAR(*p->copy.rewards, y * speed / (1 + fabs(hypot(reached, y) - 15)), 1e-4);
   }
   CHECK(outside > 0 && p->costs[0] == outside);
+}
+
+TEST(a_frame_stack_changes_no_envs_picture) {
+  static const char *const envs[] = {"acrobot",  "cartpole", "circle",
+                                     "dispatch", "pendulum", "reach"};
+  for (size_t i = 0; i < G_N_ELEMENTS(envs); i++) {
+    CHECK_STATUS(
+        shell("for n in 1 3; do rlhost render '" EXAMPLES "/%s.cfg' --policy random "
+              "--steps 9 --set env.frame_stack=$n -o $n.png || exit; done; cmp 1.png 3.png",
+              envs[i]),
+        0);
+  }
 }

@@ -69,7 +69,9 @@ typedef struct rlh_axes {
 } rlh_axes;
 
 /* The episode so far, in raw units. Each array has a row for each step and a column for each
- * channel. `observations` has one more row, as it starts with that of the reset. */
+ * channel. `observations` has one more row, as it starts with that of the reset. Steps and channels
+ * are the policy's, so take the width of a row from the canvas's spec: a frame stack makes it
+ * wider, and with an action repeat a row spans several of the env's steps. */
 typedef struct rlh_history {
   uint32_t steps;
   uint32_t ending; /* of the latest step */

@@ -41,7 +41,8 @@ typedef struct rlh_spec {
   /* What a policy will need beside it when deployed, such as a shield that the env applies. Policy
    * files keep the text, and exports show it. */
   const char *needs;
-  /* The host sets the rest. An env's own functions see its spec without these two applied. */
+  /* The host sets the rest. An env's own functions, but for `draw`, see its spec without these two
+   * applied. */
   uint32_t frame_stack;   /* the observations are this many of the env's, the newest first */
   uint32_t action_repeat; /* a step is this many of the env's, with their rewards and costs added */
   const void *host;       /* not for plugins */
