@@ -48,7 +48,8 @@ typedef struct rlh_spec {
   const void *host;       /* not for plugins */
 } rlh_spec;
 
-/* A bound on the mean undiscounted episode total of a weighted sum of costs. */
+/* A bound on the mean undiscounted episode total of a weighted sum of costs. Under ABI 1, a run has
+ * at most 256. */
 typedef struct rlh_constraint {
   const char *name;
   const double *weights; /* one for each of the env's costs */
