@@ -55,23 +55,23 @@ static int create(void *data, const rlh_host *host) {
 }
 
 /* y = r + gamma (min Q'(s', a') - alpha log pi(a' | s')), where a' is drawn from pi. */
-static void soft_targets(const void *context, rlh_tile *tile) {
+static void propose(const void *context, rlh_tile *tile) {
   const sac *self = context;
   const rlh_replay *replay = self->base.replay;
+  const rlh_transitions *steps = rlh_twins_aim(&self->critics, tile);
   const rlh_moves *next = replay->act(replay, tile, self->actor, RLH_NEXT);
-  const rlh_transitions *steps = rlh_twins_aim(&self->critics, tile, next->draws);
   float alpha = (float)self->alpha->value;
   for (uint32_t i = 0; i < tile->count; i++) {
     steps->targets[i] -= steps->discounts[i] * alpha * next->log_probabilities[i];
   }
+  replay->act(replay, tile, self->actor, RLH_NOW);
 }
 
 /* The loss is alpha log pi(a | s) - min Q(s, a), where a is drawn from pi. */
 static void actor_loss(const void *context, rlh_tile *tile) {
   const sac *self = context;
   const rlh_replay *replay = self->base.replay;
-  const rlh_moves *moves = replay->act(replay, tile, self->actor, RLH_NOW);
-  rlh_twins_advise(&self->critics, tile, 2, moves->draws);
+  const rlh_moves *moves = &replay->transitions(replay, tile)->moves[RLH_NOW];
   replay->act_backward(replay, tile, (float)self->alpha->value, 0);
   float sum = 0;
   for (uint32_t i = 0; i < tile->count; i++) {
@@ -97,7 +97,7 @@ static int iterate(void *data, const rlh_host *host) {
   if (rlh_off_policy_collect(base, host, &self->multipliers, 0) != RLH_OK) {
     return RLH_FAILED;
   }
-  const rlh_job aim = {soft_targets, self};
+  const rlh_job proposal = {propose, self};
   const rlh_job improve = {actor_loss,
                            self,
                            self->actor,
@@ -106,8 +106,8 @@ static int iterate(void *data, const rlh_host *host) {
                            .mean_count = 1,
                            .means = self->entropy};
   while (rlh_off_policy_next(base)) {
-    base->replay->pass(base->replay, &aim, 1);
-    rlh_twins_learn(&self->critics, self->tau);
+    base->replay->pass(base->replay, &proposal, 1);
+    rlh_twins_update(&self->critics, self->tau);
     base->replay->pass(base->replay, &improve, 1);
     adjust_temperature(self, host);
   }

@@ -58,29 +58,28 @@ static float clip(float value, float bound) {
 }
 
 /* Runs an actor, and adds clipped noise to its draws. */
-static const float *act(const td3 *self, rlh_tile *tile, const rlh_net *actor, uint32_t when,
-                        float deviation, float most) {
+static void act(const td3 *self, rlh_tile *tile, const rlh_net *actor, uint32_t when,
+                float deviation, float most) {
   const rlh_moves *moves = self->base.replay->act(self->base.replay, tile, actor, when);
   for (size_t i = 0; i < (size_t)self->actions * RLH_TILE; i++) {
     moves->draws[i] = clip(moves->draws[i] + clip(deviation * moves->noise[i], most), 1);
   }
-  return moves->draws;
 }
 
-/* y = r + gamma min Q'(s', pi'(s') + clipped noise). */
-static void smoothed_targets(const void *context, rlh_tile *tile) {
+/* y = r + gamma min Q'(s', pi'(s') + clipped noise). A critic places the edge where a cost begins
+ * only roughly, and some noise on the actor too lets a multiplier push it clear. */
+static void propose(const void *context, rlh_tile *tile) {
   const td3 *self = context;
-  rlh_twins_aim(
-      &self->critics, tile,
-      act(self, tile, self->target_actor, RLH_NEXT, self->target_noise, self->target_noise_clip));
+  rlh_twins_aim(&self->critics, tile);
+  act(self, tile, self->target_actor, RLH_NEXT, self->target_noise, self->target_noise_clip);
+  if (self->critics.advisers) {
+    act(self, tile, self->actor, RLH_NOW, self->actor_noise, 1);
+  }
 }
 
-/* The loss is -Q1(s, pi(s)). A critic places the edge where a cost begins only roughly, and some
- * noise lets a multiplier push the actor clear of it. */
+/* The loss is -Q1(s, pi(s)). */
 static void actor_loss(const void *context, rlh_tile *tile) {
   const td3 *self = context;
-  rlh_twins_advise(&self->critics, tile, 1,
-                   act(self, tile, self->actor, RLH_NOW, self->actor_noise, 1));
   self->base.replay->act_backward(self->base.replay, tile, 0, self->bound_penalty);
 }
 
@@ -90,15 +89,16 @@ static int iterate(void *data, const rlh_host *host) {
   if (rlh_off_policy_collect(base, host, &self->multipliers, 0) != RLH_OK) {
     return RLH_FAILED;
   }
-  const rlh_job aim = {smoothed_targets, self};
+  const rlh_job proposal = {propose, self};
   const rlh_job improve = {actor_loss,          self,
                            self->actor,         base->actor_rate,
                            base->max_grad_norm, .target = self->target_actor,
                            .tau = self->tau};
   while (rlh_off_policy_next(base)) {
     int waits = self->policy_delay && base->done->updates % self->policy_delay;
-    base->replay->pass(base->replay, &aim, 1);
-    rlh_twins_learn(&self->critics, waits ? 0 : self->tau);
+    self->critics.advisers = !waits;
+    base->replay->pass(base->replay, &proposal, 1);
+    rlh_twins_update(&self->critics, waits ? 0 : self->tau);
     if (!waits) {
       base->replay->pass(base->replay, &improve, 1);
     }

@@ -7,10 +7,14 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-enum { DEFAULT_MAX_THREADS = 16, SPINS_BEFORE_YIELDING = 64, SPINS_BEFORE_SLEEPING = 2000 };
+enum { DEFAULT_MAX_THREADS = 16, SPINS_BEFORE_YIELDING = 2000, SPINS_BEFORE_SLEEPING = 4000 };
 
+/* All that passes between the caller and a thread is in this one cache line. */
 typedef struct {
   _Alignas(64) _Atomic uint64_t hand; /* the first piece left, and above it the end */
+  atomic_uint unfinished;             /* of the pieces that were dealt to it */
+  rlh_work *work;                     /* these two are read only by a thread that holds one */
+  void *context;
   rlh_pool *pool;
   GThread *thread;
 } member;
@@ -18,9 +22,6 @@ typedef struct {
 struct rlh_pool {
   uint32_t threads;
   member *members;
-  rlh_work *work; /* these two are read only by a thread that holds a piece */
-  void *context;
-  _Alignas(64) atomic_uint unfinished;
   _Alignas(64) atomic_uint sleepers;
   atomic_bool closing;
   atomic_int waker; /* the processor from which the others were last started or woken */
@@ -45,9 +46,10 @@ static gboolean take(member *from, gboolean own, uint32_t *piece) {
 static void do_pieces(rlh_pool *pool, uint32_t thread) {
   for (uint32_t i = 0; i < pool->threads; i++) {
     uint32_t piece = 0;
-    while (take(&pool->members[(thread + i) % pool->threads], i == 0, &piece)) {
-      pool->work(pool->context, piece, thread);
-      atomic_fetch_sub(&pool->unfinished, 1);
+    member *from = &pool->members[(thread + i) % pool->threads];
+    while (take(from, i == 0, &piece)) {
+      from->work(from->context, piece, thread);
+      atomic_fetch_sub(&from->unfinished, 1);
     }
   }
 }
@@ -111,6 +113,25 @@ static void wake(rlh_pool *pool) {
   }
 }
 
+static void deal(member *to, uint64_t first, uint64_t end, rlh_work *work, void *context) {
+  if (first < end) {
+    to->work = work;
+    to->context = context;
+    atomic_store_explicit(&to->unfinished, end - first, memory_order_relaxed);
+    atomic_store(&to->hand, end << 32 | first);
+  }
+}
+
+static void await(const member *busy) {
+  for (uint32_t spins = 0; atomic_load(&busy->unfinished) > 0; spins++) {
+    if (spins < 5 * SPINS_BEFORE_SLEEPING) {
+      spin(spins);
+    } else {
+      g_usleep(100); /* someone is in a slow simulator */
+    }
+  }
+}
+
 void rlh_pool_run(rlh_pool *pool, uint32_t pieces, rlh_work *work, void *context) {
   uint64_t hands = MIN(pieces, pool->threads);
   if (hands <= 1) {
@@ -119,20 +140,15 @@ void rlh_pool_run(rlh_pool *pool, uint32_t pieces, rlh_work *work, void *context
     }
     return;
   }
-  pool->work = work;
-  pool->context = context;
-  atomic_store(&pool->unfinished, pieces);
-  for (uint64_t i = 0; i < hands; i++) {
-    atomic_store(&pool->members[i].hand, (i + 1) * pieces / hands << 32 | i * pieces / hands);
+  /* The caller keeps piece 0 for itself. */
+  for (uint64_t i = hands; i-- > 0;) {
+    deal(&pool->members[i], MAX(i * pieces / hands, 1), (i + 1) * pieces / hands, work, context);
   }
   wake(pool);
+  work(context, 0, 0);
   do_pieces(pool, 0);
-  for (uint32_t spins = 0; atomic_load(&pool->unfinished) > 0; spins++) {
-    if (spins < 10 * SPINS_BEFORE_SLEEPING) {
-      spin(spins);
-    } else {
-      g_usleep(100); /* someone is in a slow simulator */
-    }
+  for (uint64_t i = 0; i < hands; i++) {
+    await(&pool->members[i]);
   }
 }
 

@@ -10,10 +10,11 @@ struct rlh_net {
   rlh_workspace **workspaces; /* one for each thread */
   float *moments;             /* Adam's two */
   uint64_t *steps;
-  rlh_moments *returns; /* of a critic: the recent returns of each signal */
-  rlh_trail *trail;     /* NULL if it has no memory */
-  uint64_t estimated;   /* of a critic: the number of the last rollout that it valued */
-  float *scratch;       /* for preconditioning */
+  rlh_moments *returns;   /* of a critic: the recent returns of each signal */
+  rlh_trail *trail;       /* NULL if it has no memory */
+  uint64_t estimated;     /* of a critic: the number of the last rollout that it valued */
+  float *scratch;         /* for preconditioning */
+  struct rlh_stay *stays; /* with a replay: what it keeps of each tile of a minibatch */
 };
 
 /* Without `state` it can take no step, and only follows another. */

@@ -54,6 +54,31 @@ float *rlh_workspace_input(rlh_workspace *workspace, size_t *stride) {
 
 rlh_recall *rlh_workspace_recall(rlh_workspace *workspace) { return &workspace->recall; }
 
+struct rlh_trace {
+  int rows;
+  float *levels[RLH_MAX_HIDDEN + 1];
+};
+
+rlh_trace *rlh_trace_new(rlh_arena *arena, const rlh_network *network) {
+  rlh_trace *trace = rlh_new(arena, rlh_trace, 1);
+  for (uint32_t i = 0; i <= network->hidden_count; i++) {
+    trace->levels[i] = rlh_rows_new(arena, network->layers[i].inputs).values;
+  }
+  return trace;
+}
+
+void rlh_trade(rlh_workspace *workspace, rlh_trace *trace) {
+  int rows = trace->rows;
+  trace->rows = workspace->rows;
+  workspace->rows = rows;
+  for (uint32_t i = 0; i <= workspace->network->hidden_count; i++) {
+    float *values = trace->levels[i];
+    trace->levels[i] = workspace->levels[i].values;
+    workspace->levels[i].values = values;
+  }
+  workspace->inputs = workspace->levels[0];
+}
+
 void rlh_allow_rounding(rlh_workspace *workspace, bool allowed) {
   workspace->rounding = allowed && rlh_product_pairs() ? workspace->room : NULL;
 }
@@ -228,7 +253,7 @@ static void back_through_hidden(rlh_workspace *workspace, uint32_t i, rlh_rows c
   const rlh_layer *layer = &workspace->network->layers[i];
   rlh_shape shape = back_through(workspace, i, changes.stride, gradient);
   float *to = workspace->changes[i % 2];
-  if (gradient && workspace->rounding) {
+  if (workspace->rounding) {
     const float *rounded = rlh_round_product(workspace->rounding, &shape, changes);
     times_panels(&shape, layer->paired, changes.width / 2, rounded, to);
   } else {

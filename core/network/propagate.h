@@ -25,8 +25,16 @@ float *rlh_forward(rlh_workspace *workspace, uint32_t rows);
 /* The same as one step of each row, whose memory, if the network has any, it moves on. */
 float *rlh_advance(rlh_workspace *workspace, float *memories, uint32_t rows);
 
-/* Whether rlh_backward may round the factors of its large products to bfloat16, which doubles their
- * speed where the processor has such products. Sums stay float32. At first it may not. */
+/* Room for what rlh_forward leaves for going backward, in a network that has only layers. */
+typedef struct rlh_trace rlh_trace;
+
+rlh_trace *rlh_trace_new(rlh_arena *arena, const rlh_network *network);
+
+/* Exchanges that with a workspace's, so that any thread can go on later from where this one is. */
+void rlh_trade(rlh_workspace *workspace, rlh_trace *trace);
+
+/* Whether going backward may round the factors of its large products to bfloat16, which doubles
+ * their speed where the processor has such products. Sums stay float32. At first it may not. */
 void rlh_allow_rounding(rlh_workspace *workspace, bool allowed);
 
 /* After rlh_forward, and as often as wanted: */

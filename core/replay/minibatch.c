@@ -1,27 +1,39 @@
 #include "replay/minibatch.h"
 
 #include "base/seed.h"
+#include "base/vector.h"
 #include "env/mask.h"
 
-static void add_slice(rlh_arena *arena, rlh_minibatch *minibatch, uint32_t count) {
+static void add_slice(rlh_arena *arena, rlh_minibatch *minibatch, uint32_t head, uint32_t count) {
   const rlh_spec *spec = minibatch->spec;
   size_t signals = minibatch->ring->signal_count;
-  minibatch->slices[minibatch->slice_count++] = (rlh_slice){
-      {rlh_new(arena, float, (size_t)spec->actions.count *RLH_TILE),
-       rlh_new(arena, float, signals *RLH_TILE), rlh_new(arena, float, RLH_TILE),
-       spec->masked ? rlh_new(arena, float, minibatch->mask_size *RLH_TILE) : NULL,
-       rlh_new(arena, float, signals *RLH_TILE)},
-      count,
-      {rlh_observations_new(arena, count, spec->observations),
-       rlh_observations_new(arena, count, spec->observations)},
-  };
+  rlh_slice *slice = &minibatch->slices[minibatch->slice_count++];
+  *slice = (rlh_slice){{rlh_new(arena, float, (size_t)spec->actions.count *RLH_TILE),
+                        rlh_new(arena, float, signals *RLH_TILE), rlh_new(arena, float, RLH_TILE),
+                        spec->masked ? rlh_new(arena, float, minibatch->mask_size *RLH_TILE) : NULL,
+                        rlh_new(arena, float, signals *RLH_TILE)},
+                       .count = count};
+  for (size_t when = RLH_NOW; when <= RLH_NEXT; when++) {
+    rlh_squash *squash = rlh_squash_new(arena, head, spec->actions.count);
+    slice->observations[when] = rlh_observations_new(arena, count, spec->observations);
+    slice->squashes[when] = squash;
+    slice->transitions.moves[when] =
+        (rlh_moves){squash->draws, squash->noise, squash->log_probabilities};
+  }
+}
+
+/* Sharing out the rows moves every network between cores in each update, which between distant
+ * cores takes as long as a tile does. */
+static size_t count_shards(size_t size) {
+  size_t most = (size_t)RLH_SHARD_TILES * RLH_TILE;
+  return size <= most ? 1 : CLAMP(size / most, 2, RLH_USUAL_SHARDS);
 }
 
 rlh_minibatch *rlh_minibatch_new(rlh_arena *arena, rlh_state *state, const rlh_ring *ring,
-                                 const rlh_spec *spec, rlh_replay_shape shape, uint64_t seed) {
+                                 const rlh_host *host, rlh_replay_shape shape, uint64_t seed) {
+  const rlh_spec *spec = host->spec;
   size_t size = shape.minibatch;
-  size_t shards =
-      size <= RLH_TILE ? 1 : CLAMP(size / RLH_TILE / RLH_SHARD_TILES, 2, RLH_USUAL_SHARDS);
+  size_t shards = count_shards(size);
   size_t most_slices = size / RLH_TILE + shards;
   rlh_minibatch *minibatch = rlh_new(arena, rlh_minibatch, 1);
   *minibatch = (rlh_minibatch){
@@ -44,7 +56,7 @@ rlh_minibatch *rlh_minibatch_new(rlh_arena *arena, rlh_state *state, const rlh_r
     uint32_t count = (i + 1) * size / shards - i * size / shards;
     minibatch->shards[i] = (rlh_shard){samples + (size_t)minibatch->slice_count * RLH_TILE, count};
     for (uint32_t first = 0; first < count; first += RLH_TILE) {
-      add_slice(arena, minibatch, MIN(RLH_TILE, count - first));
+      add_slice(arena, minibatch, host->layout->head, MIN(RLH_TILE, count - first));
     }
   }
   return minibatch;
@@ -86,12 +98,24 @@ static void follow(const rlh_minibatch *minibatch, rlh_slice *slice, size_t row,
   }
 }
 
-static void draw_slice(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
-  const rlh_minibatch *minibatch = context;
+/* Other cores have read these. Stores alone would take them back one cache line at a time. */
+static void reclaim(const rlh_minibatch *minibatch, const rlh_slice *slice) {
+  const rlh_spec *spec = minibatch->spec;
+  for (size_t when = RLH_NOW; when <= RLH_NEXT; when++) {
+    rlh_claim(slice->observations[when], (size_t)slice->count * spec->observations.count);
+    rlh_claim(slice->transitions.moves[when].draws, (size_t)spec->actions.count * RLH_TILE);
+  }
+  rlh_claim(slice->transitions.draws, (size_t)spec->actions.count * RLH_TILE);
+  rlh_claim(slice->transitions.targets, (size_t)minibatch->ring->signal_count * RLH_TILE);
+  rlh_claim(slice->transitions.discounts, RLH_TILE);
+}
+
+static void draw_slice(const rlh_minibatch *minibatch, uint32_t piece) {
   const rlh_ring *ring = minibatch->ring;
   rlh_slice *slice = &minibatch->slices[piece];
   rlh_rng rng = rlh_stream(minibatch->seed, RLH_SEED_SHUFFLE, piece, *minibatch->turn);
   size_t count = slice->count;
+  reclaim(minibatch, slice);
   uint64_t numbers[RLH_TILE];
   const float *records[RLH_TILE];
   for (size_t row = 0; row < count; row++) {
@@ -105,6 +129,14 @@ static void draw_slice(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thr
   }
   slice->noise_keys[RLH_NOW] = rlh_bits(&rng);
   slice->noise_keys[RLH_NEXT] = rlh_bits(&rng);
+}
+
+static void draw_shard(void *context, uint32_t piece, G_GNUC_UNUSED uint32_t thread) {
+  const rlh_minibatch *minibatch = context;
+  rlh_shard shard = minibatch->shards[piece];
+  for (uint32_t first = 0; first < shard.count; first += RLH_TILE) {
+    draw_slice(minibatch, shard.samples[first] / RLH_TILE);
+  }
 }
 
 /* Shifting a signal would change what is best, unless the actions cannot change an episode's
@@ -121,6 +153,6 @@ static void fit_scales(rlh_minibatch *minibatch) {
 
 void rlh_minibatch_draw(rlh_minibatch *minibatch, rlh_pool *pool) {
   fit_scales(minibatch);
-  rlh_pool_run(pool, minibatch->slice_count, draw_slice, minibatch);
+  rlh_pool_run(pool, minibatch->shard_count, draw_shard, minibatch);
   ++*minibatch->turn;
 }

@@ -4,6 +4,7 @@
 
 #include "learner/pass.h"
 #include "replay/ring.h"
+#include "replay/squash.h"
 
 #include <rlhost/replay.h>
 
@@ -11,8 +12,9 @@
 typedef struct {
   _Alignas(64) rlh_transitions transitions;
   uint32_t count;
-  float *observations[2]; /* these two are by RLH_NOW and RLH_NEXT */
-  uint64_t noise_keys[2];
+  float *observations[2]; /* these three are by RLH_NOW and RLH_NEXT */
+  rlh_squash *squashes[2];
+  _Alignas(64) uint64_t noise_keys[2];
 } rlh_slice;
 
 typedef struct {
@@ -31,7 +33,7 @@ typedef struct {
 } rlh_minibatch;
 
 rlh_minibatch *rlh_minibatch_new(rlh_arena *arena, rlh_state *state, const rlh_ring *ring,
-                                 const rlh_spec *spec, rlh_replay_shape shape, uint64_t seed);
+                                 const rlh_host *host, rlh_replay_shape shape, uint64_t seed);
 
 void rlh_minibatch_draw(rlh_minibatch *minibatch, rlh_pool *pool);
 

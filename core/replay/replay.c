@@ -4,20 +4,22 @@
 #include "learner/learner.h"
 #include "learner/tile.h"
 #include "replay/minibatch.h"
-#include "replay/squash.h"
 
-/* One thread's. */
-typedef struct {
-  rlh_squash *squash;
-  rlh_moves moves;
-} desk;
+/* What a network keeps of a tile from one pass to the next. */
+typedef struct rlh_stay {
+  rlh_trace *trace; /* NULL in a target */
+  float *verdict;   /* the rest are a critic's */
+  float *by_output;
+  float *by_draw;
+  uint64_t *turn; /* of the minibatch that `by_draw` is for */
+} rlh_stay;
 
 typedef struct {
   rlh_replay public;
   rlh_learner *learner;
   rlh_ring *ring;
   rlh_minibatch *minibatch;
-  desk *desks;
+  GPtrArray *critics; /* of continuous actions */
 } service;
 
 static const service *service_of(const rlh_replay *replay) { return (const service *)replay; }
@@ -51,13 +53,29 @@ static void fold(const rlh_replay *replay, const rlh_net *net, const float *weig
               self->ring->signal_count);
 }
 
+static rlh_net *add_stays(const service *self, rlh_net *net, gboolean learns) {
+  rlh_arena *arena = self->learner->arena;
+  size_t outputs = (size_t)self->ring->signal_count * RLH_TILE;
+  size_t draws = (size_t)self->learner->policy->actions.count * RLH_TILE;
+  net->stays = rlh_new(arena, rlh_stay, self->minibatch->slice_count);
+  for (uint32_t i = 0; i < self->minibatch->slice_count; i++) {
+    net->stays[i] = (rlh_stay){learns ? rlh_trace_new(arena, net->network) : NULL,
+                               rlh_new(arena, float, outputs), rlh_new(arena, float, outputs),
+                               rlh_new(arena, float, draws), rlh_new(arena, uint64_t, 1)};
+  }
+  return net;
+}
+
 static rlh_net *critic(const rlh_replay *replay, const char *name) {
   const service *self = service_of(replay);
   const rlh_policy *policy = self->learner->policy;
   uint32_t inputs = policy->observations.count;
   uint32_t signals = self->ring->signal_count;
   if (policy->head != RLH_HEAD_GREEDY) {
-    return rlh_learner_add_net(self->learner, inputs + policy->actions.count, signals, name);
+    rlh_net *net =
+        rlh_learner_add_net(self->learner, inputs + policy->actions.count, signals, name);
+    g_ptr_array_add(self->critics, net);
+    return add_stays(self, net, TRUE);
   }
   uint32_t choices = rlh_head_outputs(policy->actions);
   rlh_net *net = rlh_learner_add_net(self->learner, inputs, signals * choices, name);
@@ -74,7 +92,9 @@ static rlh_net *target(const rlh_replay *replay, const rlh_net *net, const char 
                       original->size - original->extras, original->activation);
   rlh_network_set(network, original->parameters);
   rlh_network_keep(network, learner->state, name);
-  return rlh_net_new(learner->arena, NULL, network, rlh_pool_threads(learner->rollout->pool), name);
+  uint32_t threads = rlh_pool_threads(learner->rollout->pool);
+  return add_stays(service_of(replay), rlh_net_new(learner->arena, NULL, network, threads, name),
+                   FALSE);
 }
 
 static const rlh_batch *collect(const rlh_replay *replay, double randomness) {
@@ -101,6 +121,10 @@ static void pass(const rlh_replay *replay, const rlh_job *jobs, uint32_t job_cou
                 job_count);
 }
 
+static const rlh_stay *stay_of(const rlh_net *net, const rlh_tile *tile) {
+  return &net->stays[tile->samples[0] / RLH_TILE];
+}
+
 static const rlh_slice *slice_of(const rlh_replay *replay, const rlh_tile *tile) {
   return &service_of(replay)->minibatch->slices[tile->samples[0] / RLH_TILE];
 }
@@ -124,33 +148,74 @@ static float *value(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net
   return rlh_forward(workspace, tile->count);
 }
 
-static void value_backward(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net,
-                           float *derivatives) {
-  const service *self = service_of(replay);
-  rlh_backward_to_inputs(net->workspaces[thread_of(tile)], derivatives,
-                         self->learner->policy->observations.count,
-                         self->desks[thread_of(tile)].squash->by_draw);
+/* Puts aside what a network's forward pass left, or takes it back. */
+static rlh_workspace *trade(const rlh_net *net, const rlh_tile *tile) {
+  rlh_workspace *workspace = net->workspaces[thread_of(tile)];
+  if (stay_of(net, tile)->trace) {
+    rlh_trade(workspace, stay_of(net, tile)->trace);
+  }
+  return workspace;
 }
 
 static const rlh_moves *act(const rlh_replay *replay, rlh_tile *tile, const rlh_net *actor,
                             uint32_t when) {
-  const service *self = service_of(replay);
-  const desk *own = &self->desks[thread_of(tile)];
-  rlh_channels actions = self->learner->policy->actions;
+  const rlh_policy *policy = service_of(replay)->learner->policy;
+  const rlh_slice *slice = slice_of(replay, tile);
+  const rlh_squash *squash = slice->squashes[when];
   for (size_t chunk = 0; chunk < RLH_TILE / RLH_NOISE_STEPS; chunk++) {
-    rlh_head_noise(actions, slice_of(replay, tile)->noise_keys[when], chunk,
-                   own->squash->noise + chunk * RLH_NOISE_STEPS * actions.count);
+    rlh_head_noise(policy->actions, slice->noise_keys[when], chunk,
+                   squash->noise + chunk * RLH_NOISE_STEPS * squash->actions);
   }
-  own->squash->outputs = value(replay, tile, actor, when, NULL);
-  rlh_squash_forward(own->squash);
-  memset(own->squash->by_draw, 0, sizeof(float) * actions.count * RLH_TILE);
-  return &own->moves;
+  memcpy(squash->outputs, value(replay, tile, actor, when, NULL),
+         sizeof(float) * rlh_policy_outputs(policy->head, policy->actions) * RLH_TILE);
+  rlh_squash_forward(squash);
+  if (when == RLH_NOW) {
+    trade(actor, tile);
+  }
+  return &slice->transitions.moves[when];
+}
+
+static void judge(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net, uint32_t when) {
+  memcpy(stay_of(net, tile)->verdict,
+         value(replay, tile, net, when, transitions(replay, tile)->moves[when].draws),
+         sizeof(float) * service_of(replay)->ring->signal_count * RLH_TILE);
+  trade(net, tile);
+}
+
+static const float *verdict(G_GNUC_UNUSED const rlh_replay *replay, const rlh_tile *tile,
+                            const rlh_net *net) {
+  return stay_of(net, tile)->verdict;
+}
+
+static void judge_backward(const rlh_replay *replay, rlh_tile *tile, const rlh_net *net,
+                           const float *by_signal, const float *by_sample) {
+  const service *self = service_of(replay);
+  const rlh_stay *stay = stay_of(net, tile);
+  for (size_t s = 0; s < self->ring->signal_count; s++) {
+    for (size_t i = 0; i < RLH_TILE; i++) {
+      stay->by_output[s * RLH_TILE + i] = by_signal[s] * by_sample[i];
+    }
+  }
+  memset(stay->by_draw, 0, sizeof(float) * self->learner->policy->actions.count * RLH_TILE);
+  *stay->turn = *self->minibatch->turn;
+  rlh_backward_to_inputs(trade(net, tile), stay->by_output,
+                         self->learner->policy->observations.count, stay->by_draw);
 }
 
 static void act_backward(const rlh_replay *replay, rlh_tile *tile, float log_probability,
                          float excess) {
-  const rlh_squash *squash = service_of(replay)->desks[thread_of(tile)].squash;
+  const service *self = service_of(replay);
+  const rlh_squash *squash = slice_of(replay, tile)->squashes[RLH_NOW];
+  size_t size = squash->actions * RLH_TILE;
+  memset(squash->by_draw, 0, sizeof(float) * size);
+  for (guint k = 0; k < self->critics->len; k++) {
+    const rlh_stay *stay = stay_of(self->critics->pdata[k], tile);
+    if (*stay->turn == *self->minibatch->turn) {
+      rlh_add(squash->by_draw, stay->by_draw, size);
+    }
+  }
   rlh_squash_backward(squash, log_probability, excess);
+  trade(self->learner->host.actor, tile);
   tile->backward(tile, 0, squash->by_output);
 }
 
@@ -170,20 +235,16 @@ const rlh_replay *rlh_replay_new(const rlh_host *host, const rlh_replay_shape *s
   if (!ring) {
     return NULL;
   }
-  uint32_t threads = rlh_pool_threads(learner->rollout->pool);
   service *self = rlh_new(arena, service, 1);
   *self = (service){
-      {critic, target, collect, sample, pass, fold, transitions, value, value_backward, act,
-       act_backward},
+      {critic, target, collect, sample, pass, fold, transitions, value, act, judge, verdict,
+       judge_backward, act_backward},
       learner,
       ring,
-      rlh_minibatch_new(arena, learner->state, ring, host->spec, *shape, learner->plan->run.seed),
-      rlh_new(arena, desk, threads),
+      rlh_minibatch_new(arena, learner->state, ring, host, *shape, learner->plan->run.seed),
+      rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref),
   };
-  for (uint32_t thread = 0; thread < threads; thread++) {
-    rlh_squash *squash = rlh_squash_new(arena, layout->head, host->spec->actions.count);
-    self->desks[thread] = (desk){squash, {squash->draws, squash->noise, squash->log_probabilities}};
-  }
+  add_stays(self, host->actor, layout->head != RLH_HEAD_GREEDY);
   learner->rollout->probing = host->constraint_count > 0 && layout->envs > 1;
   return &self->public;
 }

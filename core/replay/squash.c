@@ -10,6 +10,7 @@ rlh_squash *rlh_squash_new(rlh_arena *arena, uint32_t head, uint32_t actions) {
   rlh_squash *squash = rlh_new(arena, rlh_squash, 1);
   *squash = (rlh_squash){head,
                          actions,
+                         .outputs = rlh_new(arena, float, 2 * size),
                          .noise = rlh_new(arena, float, size),
                          .offsets = rlh_new(arena, float, size),
                          .squashed = rlh_new(arena, float, size),

@@ -8,7 +8,7 @@
 typedef struct {
   uint32_t head;
   size_t actions;
-  const float *outputs;
+  float *outputs; /* of the network */
   float *noise;
   float *offsets; /* of the Gaussians' samples from their means */
   float *squashed;

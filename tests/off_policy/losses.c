@@ -2,14 +2,14 @@
 #include "engine/plain.h"
 #include "off_policy/fixture.h"
 
-enum { MINIBATCH = 150, CHOICES = 5, MOST_JOBS = 4 };
+enum { MINIBATCH = 150, CHOICES = 5, MOST_JOBS = 6 };
 enum { SAC, TD3, DDPG, DQN };
 static const char *const names[] = {"sac", "td3", "ddpg", "dqn"};
 
 typedef struct {
   int algo;
   trainee run;
-  rlh_job jobs[MOST_JOBS]; /* of one update: for the targets, each critic and the actor */
+  rlh_job jobs[MOST_JOBS]; /* of one update: the moves, each judging, each critic and the actor */
   uint32_t job_count;
   uint32_t critics;
   double alpha;
@@ -61,10 +61,10 @@ static study *catch_jobs(int algo, const char *env_settings, const char *algo_se
 }
 
 static const rlh_job *critic_job(const study *self, uint32_t k) {
-  return &self->jobs[self->algo == DQN ? 0 : 1 + k];
+  return &self->jobs[self->algo == DQN ? 0 : 1 + self->critics + k];
 }
 
-static const rlh_job *actor_job(const study *self) { return &self->jobs[1 + self->critics]; }
+static const rlh_job *actor_job(const study *self) { return &self->jobs[1 + 2 * self->critics]; }
 
 /* Every network gets weights of its own, so that none can stand in for another. */
 static study *random_study(int algo) {
@@ -79,8 +79,6 @@ static study *random_study(int algo) {
     }
   }
   self->run.base->prices[1] = -0.7f;
-  self->run.replay->pass(self->run.replay, &(rlh_job){self->jobs->loss, self->jobs->context},
-                         algo != DQN);
   return self;
 }
 
@@ -132,11 +130,6 @@ static void run_critics(const study *self, uint32_t count, uint32_t when, const 
   }
 }
 
-static const float *noise_of(const study *self, rlh_tile *tile, uint32_t when, size_t row) {
-  const rlh_replay *replay = self->run.replay;
-  return replay->act(replay, tile, self->run.learner->host.actor, when)->noise + row;
-}
-
 static void next_of_actor(const study *self, const float *next, const float *noise,
                           double *values) {
   double draws[ACTIONS];
@@ -169,19 +162,17 @@ static void next_of_choices(const study *self, const float *next, double *values
   }
 }
 
-static void check_target(void *context, rlh_tile *tile, const rlh_slice *slice, size_t row) {
-  const study *self = context;
+static void target_of(const study *self, const rlh_slice *slice, size_t row, double *targets) {
   const rlh_transitions *steps = &slice->transitions;
   const float *next = slice->observations[RLH_NEXT] + row * OBSERVATIONS;
   double values[SIGNALS] = {0};
   if (self->algo == DQN) {
     next_of_choices(self, next, values);
   } else {
-    next_of_actor(self, next, noise_of(self, tile, RLH_NEXT, row), values);
+    next_of_actor(self, next, steps->moves[RLH_NEXT].noise + row, values);
   }
   for (size_t s = 0; s < SIGNALS; s++) {
-    CHECK_NEAR(steps->targets[s * RLH_TILE + row],
-               steps->returns[s * RLH_TILE + row] + steps->discounts[row] * values[s], 1e-4);
+    targets[s] = steps->returns[s * RLH_TILE + row] + steps->discounts[row] * values[s];
   }
 }
 
@@ -199,33 +190,44 @@ static void add_critic_loss(void *context, G_GNUC_UNUSED rlh_tile *tile, const r
                             size_t row) {
   study *self = context;
   double values[PLAIN_WIDEST];
+  double targets[SIGNALS];
+  study still = *self;
+  still.step = 0;
+  target_of(&still, slice, row, targets);
   value_taken(self, self->moved, slice, row, values);
   for (size_t s = 0; s < SIGNALS; s++) {
-    self->total += pow(values[s] - slice->transitions.targets[s * RLH_TILE + row], 2) / 2;
+    self->total += pow(values[s] - targets[s], 2) / 2;
   }
 }
 
-static void add_actor_loss(void *context, rlh_tile *tile, const rlh_slice *slice, size_t row) {
+static void add_actor_loss(void *context, G_GNUC_UNUSED rlh_tile *tile, const rlh_slice *slice,
+                           size_t row) {
   study *self = context;
   const float *now = slice->observations[RLH_NOW] + row * OBSERVATIONS;
   double draws[ACTIONS];
   double values[SIGNALS];
-  double extra = run_actor(self, self->moved, now, noise_of(self, tile, RLH_NOW, row), draws);
+  double extra =
+      run_actor(self, self->moved, now, slice->transitions.moves[RLH_NOW].noise + row, draws);
   run_critics(self, self->algo == SAC ? 2 : 1, RLH_NOW, now, draws, values);
   self->total += (self->algo == SAC ? self->alpha : 0.01) * extra - worth(self, values, 1);
 }
 
-static float *gradient_of(const study *self, rlh_job job) {
-  REQUIRE(job.net);
-  job.gradient_count = 1;
-  job.gradients = rlh_new(test_arena, float, job.net->network->size);
-  self->run.replay->pass(self->run.replay, &job, 1);
+/* Does the update as far as `last`, taking no steps. */
+static float *gradient_of(const study *self, const rlh_job *last) {
+  rlh_job job = {0};
+  for (const rlh_job *next = self->jobs; next <= last; next++) {
+    job = *next;
+    job.gradient_count = job.net != NULL;
+    job.gradients = job.net ? rlh_new(test_arena, float, job.net->network->size) : NULL;
+    self->run.replay->pass(self->run.replay, &job, 1);
+  }
+  REQUIRE(job.gradients);
   return job.gradients;
 }
 
 static void check_gradient(study *self, const rlh_job *job, visitor *add_loss) {
   const double step = 1e-3;
-  const float *gradient = gradient_of(self, *job);
+  const float *gradient = gradient_of(self, job);
   rlh_rng rng = {7, 0};
   self->moved = job->net;
   for (int trial = 0; trial < 3; trial++) {
@@ -246,11 +248,13 @@ static void check_gradient(study *self, const rlh_job *job, visitor *add_loss) {
   }
 }
 
-TEST(targets_are_those_of_the_papers) {
+TEST(a_critics_loss_is_its_distance_from_the_targets_of_the_papers) {
   for (int algo = SAC; algo <= DQN; algo++) {
     study *self = random_study(algo);
-    gradient_of(self, *critic_job(self, 0));
-    each_row(self->run.replay, check_target, self);
+    gradient_of(self, critic_job(self, 0));
+    self->moved = critic_job(self, 0)->net;
+    each_row(self->run.replay, add_critic_loss, self);
+    CHECK_NEAR(*self->run.base->loss, 2 * self->total / MINIBATCH, 1e-5 * *self->run.base->loss);
   }
 }
 

@@ -41,8 +41,8 @@ TEST(threads_and_a_resume_with_a_wrapped_ring_change_no_byte) {
     const char *options = rlh_text(
         test_arena,
         "--set steps=900 --set evaluation.episodes=5 --set 'rollout={envs=5; steps=3; blocks=2;}' "
-        "--set 'algos.%s={capacity=200; minibatch=300; n_step=3; updates=0.1;}'",
-        name);
+        "--set 'algos.%s={capacity=200; minibatch=%d; n_step=3; updates=0.1;}'",
+        name, i % 2 ? 300 : 100);
     run(config, name, "one", options);
     run(config, name, "three", rlh_text(test_arena, "%s --threads 3", options));
     CHECK(test_same_bytes("one/last.safetensors", "three/last.safetensors"));

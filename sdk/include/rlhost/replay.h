@@ -14,10 +14,18 @@ struct rlh_replay_shape {
   uint32_t minibatch;
   uint32_t n_step; /* the most steps that a transition spans */
   double gamma;
+  uint64_t reserved[4];
 };
 
 /* The observation that a transition starts from, and where it ends unless it terminates. */
 enum { RLH_NOW, RLH_NEXT };
+
+/* What an actor with a tanh or tanh-gaussian head does on a tile. */
+typedef struct rlh_moves {
+  float *draws;                   /* a tanh head's have no noise; the caller may change them */
+  const float *noise;             /* standard normal, and new with each minibatch */
+  const float *log_probabilities; /* of a tanh-gaussian head's draws */
+} rlh_moves;
 
 /* A tile of a minibatch. As in pass.h, each array is [action or signal][RLH_TILE]. */
 typedef struct rlh_transitions {
@@ -26,14 +34,8 @@ typedef struct rlh_transitions {
   const float *discounts; /* of the value at the end: gamma to the steps, or 0 if terminated */
   const float *barriers;  /* [choice]: -INFINITY for those masked at the end, or else 0; or NULL */
   float *targets;         /* one for each signal, for a job to write and a later pass to read */
+  rlh_moves moves[2];     /* as `act` left them, by RLH_NOW and RLH_NEXT */
 } rlh_transitions;
-
-/* What an actor with a tanh or tanh-gaussian head does on a tile. */
-typedef struct rlh_moves {
-  float *draws;                   /* a tanh head's have no noise; the caller may change them */
-  const float *noise;             /* standard normal, and new with each minibatch */
-  const float *log_probabilities; /* of a tanh-gaussian head's draws */
-} rlh_moves;
 
 struct rlh_replay {
   /* For `create`. */
@@ -64,15 +66,25 @@ struct rlh_replay {
   /* A critic's outputs, which the caller may overwrite. For a greedy head, `draws` is NULL. */
   float *(*value)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *critic, uint32_t when,
                   const float *draws);
-  /* Once after `value`: given the loss's derivative in each of those outputs, which it spoils,
-   * adds that in each draw to what `act_backward` will use. */
-  void (*value_backward)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *critic,
-                         float *derivatives);
+
+  /* [any] The way from an actor through its critics and back. A tile keeps what each step leaves,
+   * so they may be in different passes, with a job for each network. A small minibatch is worth
+   * sharing out only in that way, which leaves every network in one core's cache. */
+
   /* Runs the actor, or a target of it. */
   const rlh_moves *(*act)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *actor,
                           uint32_t when);
-  /* After `act` on the job's network: adds to the job's gradient, given also the loss's derivative
-   * in any log-probability, and in the square of how far a mean is into tanh's flat ends. */
+  /* Runs a critic, or a target of one, on those moves. */
+  void (*judge)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *critic, uint32_t when);
+  /* Its outputs. */
+  const float *(*verdict)(const rlh_replay *replay, const rlh_tile *tile, const rlh_net *critic);
+  /* Once after `judge`, and before that critic's step: passes back to the draws a loss's derivative
+   * in each output, which is by_signal[s] * by_sample[i]. */
+  void (*judge_backward)(const rlh_replay *replay, rlh_tile *tile, const rlh_net *critic,
+                         const float *by_signal, const float *by_sample);
+  /* Once after `act` on the actor at RLH_NOW, in a job of the actor's: adds to its gradient, given
+   * what the critics passed back, and the loss's derivative in any log-probability, and in the
+   * square of how far a mean is into tanh's flat ends. */
   void (*act_backward)(const rlh_replay *replay, rlh_tile *tile, float log_probability,
                        float excess);
 };
