@@ -105,6 +105,10 @@ static void open_ledger(rlh_passes *passes, uint32_t index) {
   }
   const rlh_job *job = &passes->jobs[index];
   ledger *book = passes->ledgers->pdata[index];
+  if (job->net && job->net->returns && !job->gradients) {
+    /* A critic's targets are far noisier than rounding. An actor's noise may not be. */
+    rlh_network_roughen(passes->arena, job->net->network);
+  }
   book->factors_at = job->net ? job->net->network->size * MAX(job->gradient_count, 1) : 0;
   book->gradient_size =
       book->factors_at + (job->net && job->factors ? rlh_factors_size(job->net->network) : 0);
@@ -193,6 +197,9 @@ static void do_shard(void *context, uint32_t piece, uint32_t thread) {
     bench->public.samples = share.samples + first;
     bench->public.count = MIN(RLH_TILE, share.count - first);
     job->loss(job->context, &bench->public);
+  }
+  if (job->net) {
+    rlh_allow_rounding(job->net->workspaces[thread], FALSE);
   }
   if (atomic_fetch_sub(&book->unfinished, 1) == 1) {
     add_shards(passes, job, book, rlh_ranks_own());

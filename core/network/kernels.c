@@ -31,6 +31,7 @@ typedef uint16_t halves __attribute__((vector_size(2 * RLH_LANES), aligned(4), m
 
 /* A bfloat16 is the upper half of a float. */
 #define ROUNDED(values) (*(const words *)(values) + 0x8000)
+#define UPPERS(at) (at) + 1, (at) + 3, (at) + 5, (at) + 7, (at) + 9, (at) + 11, (at) + 13, (at) + 15
 
 RLH_VECTORISED void rlh_pair_rows(rlh_rows layer, size_t count, float *to) {
   for (size_t row = 0; row < count; row += 2, to += layer.stride) {
@@ -44,7 +45,14 @@ RLH_VECTORISED void rlh_pair_rows(rlh_rows layer, size_t count, float *to) {
 }
 
 RLH_VECTORISED void rlh_pair_columns(rlh_rows layer, size_t count, float *to) {
-  for (size_t at = 0; at < count * layer.stride; at += RLH_LANES) {
+  typedef uint16_t parts __attribute__((vector_size(4 * RLH_LANES), aligned(4), may_alias));
+  size_t at = 0;
+  for (; at + RLH_LANES < count * layer.stride; at += (size_t)2 * RLH_LANES) {
+    *(parts *)(to + at / 2) =
+        PICK((parts)ROUNDED(layer.values + at), (parts)ROUNDED(layer.values + at + RLH_LANES),
+             UPPERS(0), UPPERS(16), UPPERS(32), UPPERS(48));
+  }
+  if (at < count * layer.stride) {
     *(halves *)(to + at / 2) = __builtin_convertvector(ROUNDED(layer.values + at) >> 16, halves);
   }
 }

@@ -87,8 +87,11 @@ void rlh_network_changed(rlh_network *network) {
     size_t inputs = rlh_padded(layer->inputs);
     size_t outputs = rlh_padded(layer->outputs);
     for (size_t output = 0; output < outputs; output += RLH_PANEL) {
-      const float *panel = network->parameters + layer->weights + output * inputs;
+      float *panel = network->parameters + layer->weights + output * inputs;
       size_t width = rlh_panel_width(outputs, output);
+      if (layer->rough) {
+        rlh_pair_rows((rlh_rows){panel, width, width}, inputs, layer->rough + output * inputs / 2);
+      }
       for (size_t input = 0; input < inputs; input += RLH_PANEL) {
         size_t height = rlh_panel_width(inputs, input);
         rlh_transpose(panel + input * width, width,
@@ -99,6 +102,16 @@ void rlh_network_changed(rlh_network *network) {
       size_t width = rlh_panel_width(inputs, input);
       rlh_pair_rows((rlh_rows){layer->transposed + input * outputs, width, width}, outputs,
                     layer->paired + input * outputs / 2);
+    }
+  }
+}
+
+void rlh_network_roughen(rlh_arena *arena, rlh_network *network) {
+  for (rlh_layer *layer = network->layers; layer < network->layers + network->hidden_count;
+       layer++) {
+    if (layer->paired && !layer->rough) {
+      layer->rough = rlh_new(arena, float, (layer->bias - layer->weights) / 2);
+      rlh_network_changed(network);
     }
   }
 }

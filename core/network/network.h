@@ -26,6 +26,7 @@ typedef struct {
   float *transposed; /* of a hidden layer after another, or after an LSTM: the weights for going
                         backward */
   float *paired;     /* the same in pairs of bfloat16, where the processor multiplies those */
+  float *rough;      /* its weights as such pairs, after rlh_network_roughen */
 } rlh_layer;
 
 typedef struct {
@@ -59,6 +60,9 @@ void rlh_network_randomise(rlh_network *network, rlh_rng rng);
 
 /* Call this after changing a hidden layer's weights. */
 void rlh_network_changed(rlh_network *network);
+
+/* Lets a workspace that may round do so going forward too. A second call does nothing. */
+void rlh_network_roughen(rlh_arena *arena, rlh_network *network);
 
 void rlh_network_set(rlh_network *network, const float *parameters);
 

@@ -22,7 +22,7 @@ typedef struct {
   const float *bias; /* is added to each column */
   rlh_finish finish;
   const float *outputs; /* of the activation whose slope is taken, laid out as C */
-  float *sums;          /* gains each column */
+  float *sums;          /* gains each column; not after RLH_RECTIFIED */
 } rlh_shape;
 
 typedef void rlh_kernel(const rlh_shape *shape, const float *a, const float *b, float *c);

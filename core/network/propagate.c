@@ -128,14 +128,20 @@ static size_t panel_height(const rlh_workspace *workspace, uint32_t layer) {
 
 /* With the bias, unless it adds to `to`. */
 static inline void through_hidden(const rlh_workspace *workspace, uint32_t i,
-                                  const float *parameters, const float *from, float *to,
-                                  bool accumulate, rlh_finish finish) {
+                                  const float *parameters, float *from, float *to, bool accumulate,
+                                  rlh_finish finish) {
   const rlh_layer *layer = &workspace->network->layers[i];
   rlh_shape shape = into_level(workspace, i + 1, layer->inputs, workspace->levels[i].stride);
   shape.accumulate = accumulate;
   shape.bias = accumulate ? NULL : parameters + layer->bias;
   shape.finish = finish;
-  times_panels(&shape, parameters + layer->weights, panel_height(workspace, i), from, to);
+  if (layer->rough && workspace->rounding && parameters == workspace->network->parameters) {
+    const float *rounded =
+        rlh_round_product(workspace->rounding, &shape, like(workspace->levels[i], from));
+    times_panels(&shape, layer->rough, panel_height(workspace, i) / 2, rounded, to);
+  } else {
+    times_panels(&shape, parameters + layer->weights, panel_height(workspace, i), from, to);
+  }
 }
 
 static void through_last(const rlh_workspace *workspace, const float *parameters, float *from,

@@ -33,8 +33,9 @@ rlh_trace *rlh_trace_new(rlh_arena *arena, const rlh_network *network);
 /* Exchanges that with a workspace's, so that any thread can go on later from where this one is. */
 void rlh_trade(rlh_workspace *workspace, rlh_trace *trace);
 
-/* Whether going backward may round the factors of its large products to bfloat16, which doubles
- * their speed where the processor has such products. Sums stay float32. At first it may not. */
+/* Whether going backward, and forward in a roughened network, may round the factors of its large
+ * products to bfloat16, which doubles their speed where the processor has such products. Sums stay
+ * float32. At first it may not. */
 void rlh_allow_rounding(rlh_workspace *workspace, bool allowed);
 
 /* After rlh_forward, and as often as wanted: */

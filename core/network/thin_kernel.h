@@ -1,7 +1,8 @@
 /* A thin product, written once for every instruction set. A block of C stays in registers from its
  * first term until it is finished.
  *
- * A file defines KERNEL (the function's name), LANES and perhaps TARGET, and then includes this.
+ * A file defines KERNEL (the function's name), LANES and perhaps TARGET and RECTIFIED, and then
+ * includes this.
  */
 #include "network/thin.h"
 
@@ -9,6 +10,9 @@
 
 #ifndef TARGET
 #define TARGET
+#endif
+#ifndef RECTIFIED
+#define RECTIFIED(sum) (vector)(((sum) > 0) & (mask)(sum))
 #endif
 
 /* Sanitizers would keep the blocks out of registers, and slow every test. */
@@ -40,7 +44,7 @@ typedef struct {
 INLINE vector finished(rlh_finish finish, vector sum, const stored *output) {
   switch (finish) {
   case RLH_RECTIFIED:
-    return (vector)((sum > 0) & (mask)sum);
+    return RECTIFIED(sum);
   case RLH_TIMES_RELU_SLOPE:
     return (vector)((*output > 0) & (mask)sum);
   case RLH_TIMES_TANH_SLOPE:
@@ -107,7 +111,7 @@ INLINE void do_band(const rlh_shape *shape, const float *a, const float *b, floa
   } else if (MOST_COLUMNS > 2 && columns == 3) {
     block(&at, 3);
   }
-  if (shape->sums) {
+  if (finish != RLH_RECTIFIED && shape->sums) {
     EACH(v, vectors) { AT(shape->sums + top) += at.totals[v]; }
   }
 }

@@ -200,6 +200,26 @@ static double rounding_error(trial *t, G_GNUC_UNUSED const float *outputs) {
 
 TEST(a_rounded_gradient_is_within_half_a_percent) { check_everywhere(rounding_error, 5e-3); }
 
+/* The largest change of an output. Only a workspace that may round is affected. */
+static double roughness(trial *t, const float *outputs) {
+  size_t size = (size_t)t->outputs * RLH_TILE;
+  g_autofree float *exact = g_memdup2(outputs, sizeof(float) * size);
+  rlh_network_roughen(test_arena, t->network);
+  CHECK(memcmp(rlh_forward(t->workspace, t->rows), exact, sizeof(float) * t->rows) == 0);
+  rlh_allow_rounding(t->workspace, true);
+  outputs = rlh_forward(t->workspace, t->rows);
+  rlh_allow_rounding(t->workspace, false);
+  double worst = 0;
+  for (size_t at = 0; at < size; at++) {
+    compare(&worst, at % RLH_TILE < t->rows ? outputs[at] : exact[at], exact[at]);
+  }
+  return worst;
+}
+
+TEST(a_roughened_network_is_within_a_percent_and_otherwise_exact) {
+  check_everywhere(roughness, 1e-2);
+}
+
 TEST(a_rounded_gradient_through_time_is_within_half_a_percent) {
   rlh_layout layout = {.memory = RLH_LSTM, .memory_size = 43};
   trial t = {rlh_network_for(test_arena, 3, 2, 0, &layout), .rng = {1, 0}, .rows = 61,

@@ -60,7 +60,7 @@ static double error_of(bool paired) {
                        .bias = bits & 4 ? draw(&rng, m, 1) : NULL,
                        .finish = bits >> 3 & 3,
                        .outputs = draw(&rng, size, 1),
-                       .sums = bits & 32 ? sums : NULL};
+                       .sums = bits & 32 && (bits >> 3 & 3) != RLH_RECTIFIED ? sums : NULL};
     const float *a = draw_factor(&rng, shape.lda, paired);
     const float *b = draw_factor(&rng, shape.ldb, paired);
     const float *before = draw(&rng, size, 1);
