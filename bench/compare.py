@@ -22,6 +22,7 @@ BENCH = Path(__file__).resolve().parent
 WORKS = BENCH / "works"
 # These can hold a peer's BLAS to kernels of half its speed.
 HANDICAPS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+OF_A_RUN = ("seed", "out", "threads")
 
 
 @dataclass
@@ -30,7 +31,6 @@ class Side:
     command: list[str]
     score_pattern: str | None = None  # None for rlhost, whose score is in summary.json
     threads: int | None = None
-    share: float = 1  # of the work that the command does, for a peer too slow to do it all
     learned: float | None = None  # the least return, if it is not that of the work
     seconds: list[float] = field(default_factory=list)
     training: list[float] = field(default_factory=list)  # without imports or compiling
@@ -46,7 +46,7 @@ class Side:
             os.sched_setaffinity(0, cores)
             start = time.perf_counter()
             done = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-            self.seconds.append((time.perf_counter() - start) / self.share)
+            self.seconds.append(time.perf_counter() - start)
             if done.returncode not in (0, 3):
                 sys.exit(f"{self.name} failed:\n{done.stderr}")
             self.training += map(float, re.findall(r"training alone: (\S+)", done.stdout))
@@ -57,20 +57,28 @@ class Side:
                 self.scores.append(float(re.findall(self.score_pattern, done.stdout)[-1]))
 
 
+def filled(words: list[str], given: dict[str, str]) -> list[str] | None:
+    """With each {PROGRAM} replaced by its path, or None if one was not given."""
+    values = {"bench": str(BENCH), **{name: f"{{{name}}}" for name in OF_A_RUN}, **given}
+    try:
+        return [re.sub(r"\{(\w+)\}", lambda name: values[name[1]], word) for word in words]
+    except KeyError:
+        return None
+
+
 def sides_of(work: dict[str, Any], rlhost: str, given: dict[str, str], cores: int) -> list[Side]:
     """Ours first. A peer appears once for each thread count that it might prefer."""
     ours = [rlhost, "run", str(WORKS / work["config"]), "--quiet", "--seed", "{seed}"]
-    sides = [Side("rlhost", [*ours, "--out", "{out}"])]
+    more = filled(work.get("arguments", []), given) or []
+    sides = [Side("rlhost", [*ours, "--out", "{out}", *more])]
     for peer in work["peers"]:
-        if peer["program"] in given:
-            words = [word.replace("{bench}", str(BENCH)) for word in peer.get("arguments", [])]
+        if command := filled([f"{{{peer['program']}}}", *peer.get("arguments", [])], given):
             sides += [
                 Side(
                     f"{peer['name']}, {threads} thread{'s' * (threads > 1)}",
-                    [given[peer["program"]], *words],
+                    command,
                     peer["score"],
                     threads,
-                    peer.get("share", 1),
                     peer.get("learned"),
                 )
                 for threads in sorted({1, cores})
@@ -83,15 +91,15 @@ def report(work: dict[str, Any], sides: list[Side]) -> bool:
     learned = True
     for side in sides:
         seconds, score = statistics.median(side.seconds), statistics.median(side.scores)
-        failed = side.share == 1 and score < (side.learned or work["learned"])
+        failed = score < (side.learned or work["learned"])
         learned &= not failed
-        note = "  DID NOT LEARN" if failed else f"  from {side.share:.0%} of it" * (side.share < 1)
+        note = "  DID NOT LEARN" * failed
         print(
             f"  {side.name:32} {seconds:8.3f} s ({min(side.seconds):.3f} to "
             f"{max(side.seconds):.3f})  {seconds / ours:6.2f}x  return {score:.1f}{note}"
         )
         if side.training:
-            seconds = statistics.median(side.training) / side.share
+            seconds = statistics.median(side.training)
             print(f"    {'its training alone':30} {seconds:8.3f} s {seconds / ours:24.2f}x")
     return learned
 

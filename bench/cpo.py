@@ -1,62 +1,20 @@
-"""Time CPO on dispatch beside OmniSafe 0.5.0, with the same network, batch and passes.
+"""Trains OmniSafe 0.5.0's CPO on dispatch, with its default settings.
 
-Run it with an interpreter that has OmniSafe. ENV is FILE.py:Class, a Gymnasium version of the
-dispatch env that is made from the data's path and reports cost_grid and cost_heat in `info`.
-Both sides hold the sum of the two costs to one limit, since OmniSafe takes only one.
+ENV is FILE.py:Class, a Gymnasium version of the dispatch env that is made from the data's path and
+reports cost_grid and cost_heat in `info`. OmniSafe takes one limit, so it is on their sum.
 """
-
-from __future__ import annotations
 
 import argparse
 import contextlib
 import importlib
 import io
-import json
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
 LIMIT = 20.0
 BATCH = 19200  # OmniSafe's default of 20000, cut to whole days
-
-# The rest are OmniSafe's defaults for CPO.
-CONFIG = """
-env = {{ plugin = "dispatch"; data = {data}; shield = false; }};
-constraints = ( {{ costs = ["grid", "heat"]; limit = {limit}; }} );
-steps = {steps};
-rollout = {{ envs = {envs}; steps = {rollout}; paired = false; }};
-policy = {{ hidden = [64, 64]; activation = "tanh"; learn_noise = true; }};
-algo = "cpo";
-algos = {{ cpo = {{
-  max_kl = 0.01; cg_iterations = 15; cg_damping = 0.1; fisher_samples = {batch}; backtracks = 20;
-  critic_epochs = 10; minibatch = 128; learning_rate = 1e-3; gamma = 0.99; lambda = 0.95;
-}}; }};
-default_hooks = false;
-evaluation = {{ every = 0; }};
-"""
-
-
-def rlhost_rate(args: argparse.Namespace, envs: int, folder: Path) -> float:
-    """Steps a second of the whole process."""
-    steps = 10 * BATCH
-    config = folder / "cpo.cfg"
-    data = json.dumps(str(args.data.resolve()), ensure_ascii=False)
-    config.write_text(
-        CONFIG.format(
-            data=data, limit=LIMIT, steps=steps, envs=envs, rollout=BATCH // envs, batch=BATCH
-        )
-    )
-    command = [args.rlhost, "run", config, "--quiet", "--threads", str(args.threads)]
-    start = time.perf_counter()
-    done = subprocess.run(
-        [*command, "--out", folder / f"envs-{envs}"], stdout=subprocess.DEVNULL, check=False
-    )
-    if done.returncode not in (0, 3):  # so short a run need not meet the limit
-        done.check_returncode()
-    return steps / (time.perf_counter() - start)
 
 
 def register_env(make: Any) -> None:
@@ -95,38 +53,31 @@ def register_env(make: Any) -> None:
     core.env_register(Dispatch)
 
 
-def omnisafe_rate(args: argparse.Namespace, folder: Path) -> float:
-    """Steps a second of training alone, without Python's imports and the set-up."""
-    file, name = args.env.rsplit(":", 1)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("env", metavar="ENV")
+    parser.add_argument("data", help="a CSV file of days")
+    parser.add_argument("steps", type=int)
+    parser.add_argument("seed", type=int)
+    parser.add_argument("threads", type=int)
+    parser.add_argument("out", help="a folder for its logs")
+    options = parser.parse_args()
+    file, name = options.env.rsplit(":", 1)
     sys.path.insert(0, str(Path(file).parent))
     env_class = getattr(importlib.import_module(Path(file).stem), name)
-    register_env(lambda: env_class(str(args.data)))
-    steps = BATCH
+    register_env(lambda: env_class(options.data))
     settings = {
-        "train_cfgs": {"total_steps": steps, "torch_threads": args.threads},
+        "seed": options.seed,
+        "train_cfgs": {"total_steps": options.steps, "torch_threads": options.threads},
         "algo_cfgs": {"steps_per_epoch": BATCH, "cost_limit": LIMIT},
-        "logger_cfgs": {"use_tensorboard": False, "log_dir": str(folder)},
+        "logger_cfgs": {"use_tensorboard": False, "log_dir": options.out},
     }
     with contextlib.redirect_stdout(io.StringIO()):
         agent = importlib.import_module("omnisafe").Agent("CPO", "Dispatch-v0", None, settings)
         start = time.perf_counter()
-        agent.learn()
-    return steps / (time.perf_counter() - start)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("env", metavar="ENV")
-    parser.add_argument("data", type=Path, help="a CSV file of days")
-    parser.add_argument("--rlhost", default="rlhost")
-    parser.add_argument("--threads", type=int, default=1)
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        peer = omnisafe_rate(args, Path(folder))
-        print(f"OmniSafe, envs = 1: {peer:,.0f} steps/s")
-        for envs in (1, 200):
-            rate = rlhost_rate(args, envs, Path(folder))
-            print(f"rlhost, envs = {envs}: {rate:,.0f} steps/s, {rate / peer:.0f} times OmniSafe")
+        mean_return, _, _ = agent.learn()
+    print("Seconds of training alone:", time.perf_counter() - start)
+    print("Mean return:", mean_return)
 
 
 if __name__ == "__main__":

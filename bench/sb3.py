@@ -1,7 +1,8 @@
-"""Trains an algorithm of Stable-Baselines3, or sb3-contrib's RecurrentPPO, with 64-64 networks and
-LSTMs of 64. SETTINGS is JSON, for those that are not its defaults."""
+"""Trains an algorithm of Stable-Baselines3, or of sb3-contrib, with 64-64 networks and LSTMs of 64.
+SETTINGS is JSON, for those that are not its defaults."""
 
 import argparse
+import importlib
 import json
 import time
 from typing import Any
@@ -24,13 +25,13 @@ options = parser.parse_args()
 shape: dict[str, Any] = {"net_arch": [64, 64]}
 if options.activation:
     shape["activation_fn"] = getattr(torch.nn, options.activation)
+policy = "MlpPolicy"
 if options.algorithm == "RecurrentPPO":
-    import sb3_contrib  # only here, since imports count in a peer's time
-
-    algorithm, policy = getattr(sb3_contrib, options.algorithm), "MlpLstmPolicy"
-    shape["lstm_hidden_size"] = 64
-else:
-    algorithm, policy = getattr(stable_baselines3, options.algorithm), "MlpPolicy"
+    policy, shape["lstm_hidden_size"] = "MlpLstmPolicy", 64
+# Imports count in a peer's time, so this one is made only where it is needed.
+algorithm = getattr(stable_baselines3, options.algorithm, None) or getattr(
+    importlib.import_module("sb3_contrib"), options.algorithm
+)
 
 model = algorithm(
     policy,

@@ -210,8 +210,10 @@ static double roughness(trial *t, const float *outputs) {
   outputs = rlh_forward(t->workspace, t->rows);
   rlh_allow_rounding(t->workspace, false);
   double worst = 0;
-  for (size_t at = 0; at < size; at++) {
-    compare(&worst, at % RLH_TILE < t->rows ? outputs[at] : exact[at], exact[at]);
+  for (size_t at = 0; at < size; at += RLH_TILE) {
+    for (size_t row = 0; row < t->rows; row++) {
+      compare(&worst, outputs[at + row], exact[at + row]);
+    }
   }
   return worst;
 }
