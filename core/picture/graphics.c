@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "loader/loader.h"
 
-#include <dlfcn.h>
-
 #ifdef __SANITIZE_ADDRESS__
 /* Fontconfig keeps offsets in place of pointers, so LeakSanitizer takes its caches for lost. */
 RLH_EXPORT const char *__lsan_default_suppressions(void) { return "leak:libfontconfig"; }
@@ -12,13 +10,7 @@ RLH_EXPORT const char *__lsan_default_options(void) { return "print_suppressions
 #endif
 
 const rlh_graphics *rlh_graphics_load(GError **error) {
-  g_autofree char *path = g_build_filename(rlh_module_folder(), "modules", "graphics.so", NULL);
-  void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  const rlh_graphics *graphics = module ? dlsym(module, "rlh_graphics_module") : NULL;
-  if (!graphics) {
-    (void)rlh_failure(error, "cannot load the graphics: %s", dlerror());
-  }
-  return graphics;
+  return rlh_part_load("graphics", "rlh_graphics_module", error);
 }
 
 gboolean rlh_expect_output(const char *path, const char *extensions, GError **error) {

@@ -23,15 +23,6 @@ typedef struct {
   GHashTable *seen; /* the real paths of the runs */
 } sorter;
 
-static GPtrArray *new_list(rlh_arena *arena) {
-  return rlh_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
-}
-
-static GHashTable *new_table(rlh_arena *arena) {
-  return rlh_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                   (GDestroyNotify)g_hash_table_unref);
-}
-
 static void flatten(sorter *s, const rlh_setting *setting, char *key, GHashTable *values) {
   const rlh_setting *child = rlh_setting_child(setting, 0);
   if (setting->type == RLH_SETTING_GROUP || (child && child->type == RLH_SETTING_GROUP)) {
@@ -77,12 +68,12 @@ static gboolean add_run(sorter *s, const char *folder, const char *config_path, 
   if (!config) {
     return FALSE;
   }
-  GHashTable *values = new_table(s->arena);
+  GHashTable *values = rlh_map_new(s->arena);
   flatten(s, config, "", values);
   group *home = group_with(s, values);
   if (!home) {
     home = rlh_new(s->arena, group, 1);
-    *home = (group){config, values, new_list(s->arena)};
+    *home = (group){config, values, rlh_list_new(s->arena)};
     g_ptr_array_add(s->groups, home);
   }
   g_ptr_array_add(home->folders, (char *)folder);
@@ -205,10 +196,8 @@ static gboolean publish(rlh_arena *arena, const group *one, rlh_group *out, GErr
   return TRUE;
 }
 
-static void free_string(void *string) { g_string_free(string, TRUE); }
-
 rlh_grouping *rlh_grouping_read(rlh_arena *arena, const char *const *paths, GError **error) {
-  sorter s = {arena, new_list(arena), new_list(arena), new_table(arena)};
+  sorter s = {arena, rlh_list_new(arena), rlh_list_new(arena), rlh_map_new(arena)};
   for (const char *const *key = leading_keys; *key; key++) {
     g_ptr_array_add(s.keys, (char *)*key);
   }
@@ -222,7 +211,7 @@ rlh_grouping *rlh_grouping_read(rlh_arena *arena, const char *const *paths, GErr
     }
   }
   for (guint i = 0; i < s.groups->len; i++) {
-    ((group *)s.groups->pdata[i])->label = rlh_adopt(arena, g_string_new(NULL), free_string);
+    ((group *)s.groups->pdata[i])->label = rlh_string_new(arena);
   }
   rlh_grouping *grouping = rlh_new(arena, rlh_grouping, 1);
   *grouping =

@@ -23,8 +23,7 @@ rlh_recorder *rlh_recorder_new(rlh_arena *arena, const rlh_block *block, uint32_
   rlh_recorder *recorder = rlh_new(arena, rlh_recorder, 1);
   *recorder = (rlh_recorder){.copies = &block->copies, .copy = copy};
   for (int kind = 0; kind < KINDS; kind++) {
-    recorder->rows[kind] =
-        rlh_adopt(arena, g_array_new(FALSE, FALSE, sizeof(float)), (GDestroyNotify)g_array_unref);
+    recorder->rows[kind] = rlh_array_new(arena, sizeof(float));
   }
   recorder->history.observations = append_observation(recorder);
   return recorder;

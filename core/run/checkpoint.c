@@ -1,6 +1,7 @@
 #include "run/checkpoint.h"
 
 #include "base/error.h"
+#include "base/listing.h"
 #include "run/crew.h"
 #include "run/folder.h"
 #include "storage/file.h"
@@ -9,9 +10,7 @@
 
 enum { KEPT = 2 };
 
-static int latest_first(const void *a, const void *b) {
-  return (*(const guint64 *)a < *(const guint64 *)b) - (*(const guint64 *)a > *(const guint64 *)b);
-}
+static int latest_first(const char *a, const char *b) { return strverscmp(b, a); }
 
 static char *path_of(const char *folder, guint64 steps) {
   return g_strdup_printf("%s/checkpoints/%" G_GUINT64_FORMAT ".safetensors", folder, steps);
@@ -20,19 +19,17 @@ static char *path_of(const char *folder, guint64 steps) {
 /* The step counts of the checkpoints. It removes what a save that was killed has left. */
 static GArray *list(const char *folder) {
   GArray *counts = g_array_new(FALSE, FALSE, sizeof(guint64));
-  g_autofree char *path = g_build_filename(folder, "checkpoints", NULL);
-  g_autoptr(GDir) files = g_dir_open(path, 0, NULL);
-  for (const char *name = NULL; files && (name = g_dir_read_name(files));) {
+  g_autoptr(rlh_arena) arena = rlh_arena_new();
+  const char *path = rlh_text(arena, "%s/checkpoints", folder);
+  for (const char *const *name = rlh_listing(arena, path, latest_first); *name; name++) {
     char *rest = NULL;
-    guint64 steps = g_ascii_strtoull(name, &rest, 10);
-    if (rest != name && g_str_equal(rest, ".safetensors")) {
+    guint64 steps = g_ascii_strtoull(*name, &rest, 10);
+    if (rest != *name && g_str_equal(rest, ".safetensors")) {
       g_array_append_val(counts, steps);
-    } else if (rest != name && g_str_equal(rest, ".safetensors" RLH_PARTIAL)) {
-      g_autofree char *partial = g_build_filename(path, name, NULL);
-      (void)remove(partial);
+    } else if (rest != *name && g_str_equal(rest, ".safetensors" RLH_PARTIAL)) {
+      (void)remove(rlh_text(arena, "%s/%s", path, *name));
     }
   }
-  g_array_sort(counts, latest_first);
   return counts;
 }
 

@@ -26,8 +26,7 @@ struct rlh_state {
 rlh_state *rlh_state_new(rlh_arena *arena) {
   rlh_state *state = rlh_new(arena, rlh_state, 1);
   state->arena = arena;
-  state->entries =
-      rlh_adopt(arena, g_array_new(FALSE, FALSE, sizeof(entry)), (GDestroyNotify)g_array_unref);
+  state->entries = rlh_array_new(arena, sizeof(entry));
   state->names = rlh_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
                            (GDestroyNotify)g_hash_table_unref);
   return state;

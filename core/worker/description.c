@@ -5,13 +5,8 @@
 
 #include <math.h>
 
-static double number(JsonObject *object, const char *key, double absent) {
-  JsonNode *node = json_object_get_member(object, key);
-  return node && JSON_NODE_HOLDS_VALUE(node) ? json_node_get_double(node) : absent;
-}
-
 static uint32_t whole_number(JsonObject *object, const char *key) {
-  return (uint32_t)fmin(fmax(number(object, key, 0), 0), G_MAXUINT32);
+  return (uint32_t)fmin(fmax(rlh_json_number(object, key, 0), 0), G_MAXUINT32);
 }
 
 /* A channel that is malformed has no name, which the env's checks refuse. */
@@ -22,10 +17,10 @@ static rlh_channels read_channels(rlh_arena *arena, JsonObject *description, con
   for (uint32_t i = 0; i < count; i++) {
     if (JSON_NODE_HOLDS_OBJECT(json_array_get_element(list, i))) {
       JsonObject *channel = json_array_get_object_element(list, i);
-      items[i] =
-          (rlh_channel){rlh_adopt(arena, g_strdup(rlh_json_text(channel, "name")), g_free),
-                        (float)number(channel, "low", -INFINITY),
-                        (float)number(channel, "high", INFINITY), whole_number(channel, "choices")};
+      items[i] = (rlh_channel){rlh_adopt(arena, g_strdup(rlh_json_text(channel, "name")), g_free),
+                               (float)rlh_json_number(channel, "low", -INFINITY),
+                               (float)rlh_json_number(channel, "high", INFINITY),
+                               whole_number(channel, "choices")};
       if (items[i].choices) {
         items[i].low = items[i].high = 0;
       }

@@ -1,4 +1,4 @@
-/* What the host and a worker say to each other. docs/env-options.md describes it for workers in
+/* What the host and a worker say to each other. docs/plugins.md describes it for workers in
  * other languages. Requests and replies go over a socket, and the copies lie in shared memory. */
 #ifndef RLH_WORKER_PROTOCOL_H
 #define RLH_WORKER_PROTOCOL_H

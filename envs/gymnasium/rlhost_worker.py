@@ -1,4 +1,4 @@
-"""Serves copies of a Gymnasium env to rlhost, by the protocol in docs/env-options.md.
+"""Serves copies of a Gymnasium env to rlhost, by the protocol in docs/plugins.md.
 
 Its arguments are ID FOLDER KWARGS, then any of masks, cost=NAME and info=NAME. It runs on Python
 3.8 and later.
