@@ -65,12 +65,23 @@ static void observe(const model *m, const mjData *data, float *out) {
   mju_n2f(out + p->na, data->sensordata, (int)p->nsensordata);
 }
 
+/* MuJoCo 2 words its warnings in one buffer for all threads, so mju_warningText is of no use. */
+static const char *const warnings[mjNWARNING] = {
+    [mjWARN_INERTIA] = "the inertia matrix is nearly singular at degree of freedom",
+    [mjWARN_CONTACTFULL] = "there is no room for the contacts; raise the model's <size> above",
+    [mjWARN_CNSTRFULL] = "there is no room for the constraints; raise the model's <size> above",
+    [mjWARN_BADQPOS] = "the simulation is unstable: NaN or a huge value in position",
+    [mjWARN_BADQVEL] = "the simulation is unstable: NaN or a huge value in velocity",
+    [mjWARN_BADQACC] = "the simulation is unstable: NaN or a huge value in acceleration",
+    [mjWARN_BADCTRL] = "NaN or a huge value in control"};
+
 /* MuJoCo carries on after each of these, with a state that means nothing. */
 static int check_warnings(mjData *data, rlh_error *error) {
   for (int kind = 0; kind < mjNWARNING; kind++) {
     if (data->warning[kind].number) {
       data->warning[kind].number = 0;
-      return rlh_fail(error, "MuJoCo: %s", mju_warningText(kind, data->warning[kind].lastinfo));
+      return rlh_fail(error, "MuJoCo: %s %d", warnings[kind] ? warnings[kind] : "a warning about",
+                      data->warning[kind].lastinfo);
     }
   }
   return RLH_OK;

@@ -94,6 +94,7 @@ TEST(a_bad_mujoco_setting_or_an_unstable_model_is_named) {
   }
   outcome result = shell("sed -i \"s/gear='10'/gear='1e30'/\" cart.xml && rlhost run run.cfg");
   CHECK_STATUS(result, 1);
-  CHECK_CONTAINS(result.err, "episode 0, step 0: MuJoCo: Nan, Inf or huge value in QACC");
+  CHECK_CONTAINS(result.err, "episode 0, step 0: MuJoCo: the simulation is unstable: NaN or a "
+                             "huge value in acceleration 0");
   CHECK(!test_read("MUJOCO_LOG.TXT"));
 }
