@@ -1,13 +1,14 @@
 /* H.264 in MP4, from ffmpeg, which reads raw frames on its standard input. */
 #include "encoder.h"
 
-#include <gio/gio.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 typedef struct {
   rlh_draft *draft;
   rlh_format format;
-  GSubprocess *ffmpeg;
+  GPid ffmpeg; /* 0 once it has ended */
+  FILE *input;
 } mp4;
 
 static void *open_mp4(rlh_draft *draft, rlh_format format, rlh_error *error) {
@@ -18,40 +19,49 @@ static void *open_mp4(rlh_draft *draft, rlh_format format, rlh_error *error) {
   g_autoptr(GError) failure = NULL;
   (void)signal(SIGPIPE, SIG_IGN);
   /* Players expect yuv420p, which needs even sizes. */
-  GSubprocess *ffmpeg = g_subprocess_new(
-      G_SUBPROCESS_FLAGS_STDIN_PIPE, &failure, "ffmpeg", "-loglevel", "error", "-y", "-f",
-      "rawvideo", "-pixel_format", G_BYTE_ORDER == G_LITTLE_ENDIAN ? "bgr0" : "0rgb", "-video_size",
-      size, "-framerate", rate, "-i", "pipe:0", "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white",
+  /* clang-format off */
+  char *words[] = {
+      "ffmpeg", "-loglevel", "error", "-y", "-f", "rawvideo",
+      "-pixel_format", G_BYTE_ORDER == G_LITTLE_ENDIAN ? "bgr0" : "0rgb", "-video_size", size,
+      "-framerate", rate, "-i", "pipe:0", "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white",
       "-pix_fmt", "yuv420p", "-preset", "veryfast", "-movflags", "+faststart", "-f", "mp4", target,
-      NULL);
-  if (!ffmpeg) {
+      NULL};
+  /* clang-format on */
+  GPid ffmpeg = 0;
+  int input = -1;
+  if (!g_spawn_async_with_pipes(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                NULL, NULL, &ffmpeg, &input, NULL, NULL, &failure)) {
     (void)rlh_draft_fail(draft, failure->message, error);
     return NULL;
   }
-  return g_memdup2(&(mp4){draft, format, ffmpeg}, sizeof(mp4));
+  return g_memdup2(&(mp4){draft, format, ffmpeg, fdopen(input, "wb")}, sizeof(mp4));
+}
+
+/* Ends ffmpeg's input, and waits for it. Returns whether it succeeded. */
+static gboolean finish(mp4 *m) {
+  gboolean closed = m->input && fclose(g_steal_pointer(&m->input)) == 0;
+  int status = -1;
+  waitpid(m->ffmpeg, &status, 0);
+  m->ffmpeg = 0;
+  return closed && status == 0;
 }
 
 static int add_to_mp4(void *self, cairo_surface_t *frame, gboolean last, rlh_error *error) {
   mp4 *m = self;
-  GOutputStream *input = g_subprocess_get_stdin_pipe(m->ffmpeg);
   size_t bytes = 4 * (size_t)m->format.width * m->format.height;
-  gboolean taken = TRUE;
+  gboolean taken = m->input != NULL;
   for (int i = last ? (int)ceil(RLH_HOLD_SECONDS * m->format.rate) : 1; taken && i > 0; i--) {
-    taken = g_output_stream_write_all(input, cairo_image_surface_get_data(frame), bytes, NULL, NULL,
-                                      NULL);
+    taken = fwrite(cairo_image_surface_get_data(frame), bytes, 1, m->input) == 1;
   }
-  if (!taken || (last && !(g_output_stream_close(input, NULL, NULL) &&
-                           g_subprocess_wait_check(m->ffmpeg, NULL, NULL)))) {
-    return rlh_draft_fail(m->draft, "ffmpeg failed", error);
-  }
-  return RLH_OK;
+  return taken && (!last || finish(m)) ? RLH_OK : rlh_draft_fail(m->draft, "ffmpeg failed", error);
 }
 
 static void close_mp4(void *self) {
   mp4 *m = self;
-  g_subprocess_force_exit(m->ffmpeg);
-  (void)g_subprocess_wait(m->ffmpeg, NULL, NULL);
-  g_object_unref(m->ffmpeg);
+  if (m->ffmpeg) {
+    kill(m->ffmpeg, SIGKILL);
+    finish(m);
+  }
   g_free(m);
 }
 

@@ -5,7 +5,7 @@ bin_rlhost_SOURCES += core/cli/plot.c core/cli/render.c
 
 # The program links no graphics library, so that it starts quickly. Charts are shared by the curves
 # hook and by a module that the commands which draw load.
-GRAPHICS_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE $(CHART_CFLAGS) $(GIO_CFLAGS)
+GRAPHICS_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE $(CHART_CFLAGS)
 CHART_CODE = graphics/libchart.a $(CHART_LIBS) -lcsv -lm
 
 noinst_LIBRARIES += graphics/libchart.a
@@ -16,7 +16,7 @@ graphics_libchart_a_SOURCES = graphics/axes.c graphics/axes.h graphics/curves.c 
 
 moduleexec_PROGRAMS += lib/rlhost/modules/graphics.so
 lib_rlhost_modules_graphics_so_CPPFLAGS = $(GRAPHICS_CPPFLAGS)
-lib_rlhost_modules_graphics_so_LDADD = $(CHART_CODE) $(GIO_LIBS) -lgif
+lib_rlhost_modules_graphics_so_LDADD = $(CHART_CODE) -lgif
 lib_rlhost_modules_graphics_so_SOURCES = graphics/channels.c graphics/channels.h \
   graphics/encoder.h graphics/film.c graphics/film.h graphics/gif.c graphics/module.c \
   graphics/module.h graphics/mp4.c graphics/palette.c graphics/palette.h
