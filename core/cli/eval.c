@@ -1,11 +1,17 @@
-#include "cli/command.h"
+#include "cli/client.h"
 #include "cli/trial.h"
 
 static rlh_trial_options given;
 static const GOptionEntry options[] = {RLH_TRIAL_OPTIONS(given), {0}};
 
 static int run(rlh_arena *arena, char **operands, GError **error) {
-  return rlh_trial_report(arena, operands[0], &given, error);
+  rlhost_evaluation evaluation;
+  if (!rlh_trial_read(arena, operands[0], &given, &evaluation, error)) {
+    return RLH_ERROR_INPUT;
+  }
+  g_auto(rlhost_report) report = {0};
+  rlhost_status status = rlhost_evaluate(&evaluation, &report);
+  return rlh_conclude(status, given.json ? report.json : report.text, error);
 }
 
 const rlh_command rlh_eval_command = {

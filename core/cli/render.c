@@ -1,6 +1,7 @@
 /* rlhost render: a film or a picture of the episodes that `eval` plays. */
 #include "cli/command.h"
 #include "cli/trial.h"
+#include "library/match.h"
 #include "picture/graphics.h"
 #include "picture/shoot.h"
 #include "run/signals.h"
@@ -57,21 +58,31 @@ static int render(rlh_arena *arena, char **operands, GError **error) {
   int64_t first = 0;
   int64_t steps = ends_with(".png") ? G_MAXINT32 : FILM_STEPS;
   const atomic_int *stop = rlh_signals_watch();
+  rlhost_evaluation evaluation;
   rlh_match match;
   if (!rlh_option_integer("--tiles", tiles_given, 1, RLH_MOST_TILES, &tiles, error) ||
       !rlh_option_integer("--first", first_given, 0, RLH_MAX_EPISODES, &first, error) ||
       !rlh_option_integer("--steps", steps_given, 0, G_MAXINT32, &steps, error) ||
-      !rlh_match_open(arena, operands[0], &given, &match, error)) {
+      !rlh_trial_read(arena, operands[0], &given, &evaluation, error) ||
+      !rlh_match_make(arena, &evaluation, &match, error)) {
     return 0;
   }
-  rlh_shoot shoot = {match.task->env,   match.agent,     match.trial,
-                     (uint32_t)first,   (uint32_t)tiles, (uint32_t)steps,
-                     ends_with(".png"), output,          stop};
-  gboolean done = count_episodes(&shoot, error) && rlh_shoot_run(arena, &shoot, error);
-  if (done && (given.json || given.trace || given.baselines)) {
-    return rlh_trial_report(arena, operands[0], &given, error);
+  match.trial.stop = stop;
+  rlh_shoot shoot = {match.task->env, match.agent,     match.trial,       (uint32_t)first,
+                     (uint32_t)tiles, (uint32_t)steps, ends_with(".png"), output};
+  rlhost_status status = count_episodes(&shoot, error) && rlh_shoot_run(arena, &shoot, error)
+                             ? RLHOST_OK
+                             : RLHOST_FAILED;
+  if (status == RLHOST_OK && (given.json || given.trace || given.baselines)) {
+    rlhost_report report = {.json = "", .text = ""};
+    status = rlh_match_judge(arena, &evaluation, match, &report, error);
+    (void)fputs(given.json ? report.json : report.text, stdout);
   }
-  return !done && *stop ? 128 + *stop : 0;
+  if (*stop && (status == RLHOST_FAILED || status == RLHOST_STOPPED)) {
+    g_clear_error(error);
+    return 128 + *stop;
+  }
+  return (int)status;
 }
 
 const rlh_command rlh_render_command = {

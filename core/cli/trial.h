@@ -2,7 +2,9 @@
 #ifndef RLH_CLI_TRIAL_H
 #define RLH_CLI_TRIAL_H
 
-#include "library/match.h"
+#include "base/arena.h"
+
+#include <rlhost/rlhost.h>
 
 typedef struct {
   char *policy;
@@ -37,12 +39,8 @@ typedef struct {
    "How many to use, which does not change the result", "N"}
 /* clang-format on */
 
-/* Evaluates a run folder or a config file, prints the report, and returns the exit status. */
-int rlh_trial_report(rlh_arena *arena, const char *path, const rlh_trial_options *given,
-                     GError **error);
-
-/* From a run folder or a config file. Any notice about the agent goes to standard error. */
-gboolean rlh_match_open(rlh_arena *arena, const char *path, const rlh_trial_options *given,
-                        rlh_match *match, GError **error);
+/* The evaluation that they ask for, of a run folder or a config file. */
+gboolean rlh_trial_read(rlh_arena *arena, const char *path, const rlh_trial_options *given,
+                        rlhost_evaluation *evaluation, GError **error);
 
 #endif

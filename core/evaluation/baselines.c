@@ -14,7 +14,7 @@ const rlh_baseline *rlh_baselines_play(rlh_arena *arena, rlh_evaluator *evaluato
     g_autoptr(GError) error = NULL;
     rival->name = *names++;
     const rlh_agent *agent = rlh_agent_open(arena, task, rival->name, &error);
-    rival->trial = (rlh_trial){trial.seed, trial.episodes, agent && agent->random};
+    rival->trial = (rlh_trial){trial.seed, trial.episodes, agent && agent->random, trial.stop};
     rival->evaluation =
         agent ? rlh_evaluate(evaluator, arena, agent, rival->trial, own, &error) : NULL;
     if (!rival->evaluation) {

@@ -1,5 +1,6 @@
 #include "evaluation/player.h"
 
+#include "base/error.h"
 #include "base/seed.h"
 
 rlh_player *rlh_player_new(rlh_arena *arena, const rlh_simulator *env, GError **error) {
@@ -50,6 +51,9 @@ static void clip_actions(const rlh_player *player, size_t first, size_t end) {
 
 gboolean rlh_player_step(rlh_player *player, GError **error) {
   rlh_block *block = player->block;
+  if (rlh_trial_is_stopped(player->trial)) {
+    return rlh_failure(error, "it was stopped");
+  }
   if (!player->agent->act(player, error)) {
     return FALSE;
   }

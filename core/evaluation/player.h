@@ -11,13 +11,18 @@
 #include "env/block.h"
 #include "evaluation/agent.h"
 
+#include <stdatomic.h>
+
 enum { RLH_WAVE = 16, RLH_SLOW_WAVE = 4 };
 
 typedef struct {
   uint64_t seed;
   uint32_t episodes;
   gboolean stochastic;
+  const atomic_int *stop; /* optional; once it is not 0, the next step fails */
 } rlh_trial;
+
+static inline gboolean rlh_trial_is_stopped(rlh_trial trial) { return trial.stop && *trial.stop; }
 
 struct rlh_player {
   rlh_block *block;

@@ -4,8 +4,6 @@
 #include "library/call.h"
 #include "library/match.h"
 
-#include <stdatomic.h>
-
 static char *as_json(const rlh_match *match, const rlh_evaluation *evaluation,
                      const rlh_baseline *baselines) {
   g_autoptr(JsonObject) report = rlh_report_json(match->task, match->trial, evaluation);
@@ -29,19 +27,6 @@ static char *as_text(const rlh_match *match, const rlh_evaluation *evaluation,
   return g_string_free(text, FALSE);
 }
 
-/* An agent that acts as another does, until it is told to stop. */
-typedef struct {
-  rlh_agent agent;
-  const rlh_agent *inner;
-  const atomic_int *stop;
-} stoppable;
-
-static gboolean act_unless_stopped(rlh_player *player, GError **error) {
-  const stoppable *self = (const stoppable *)player->agent;
-  return self->stop && atomic_load(self->stop) ? rlh_failure(error, "it was stopped")
-                                               : self->inner->act(player, error);
-}
-
 static const rlh_evaluation *play(rlh_arena *arena, rlh_evaluator *evaluator,
                                   const rlhost_evaluation *given, const rlh_match *match,
                                   rlh_keeping keeping, GError **error) {
@@ -51,43 +36,45 @@ static const rlh_evaluation *play(rlh_arena *arena, rlh_evaluator *evaluator,
       return NULL;
     }
   }
-  stoppable *player = rlh_new(arena, stoppable, 1);
-  *player = (stoppable){*match->agent, match->agent, (const atomic_int *)given->stop};
-  player->agent.act = act_unless_stopped;
   const rlh_evaluation *evaluation =
-      rlh_evaluate(evaluator, arena, &player->agent, match->trial, keeping, error);
+      rlh_evaluate(evaluator, arena, match->agent, match->trial, keeping, error);
   return evaluation && (!keeping.trace || rlh_trace_close(keeping.trace, error)) ? evaluation
                                                                                  : NULL;
 }
 
-static rlhost_status evaluate(rlh_arena *arena, const void *request, rlhost_report *report,
-                              GError **error) {
-  const rlhost_evaluation *given = request;
-  rlh_match match;
-  if (!rlh_match_make(arena, given, &match, error)) {
-    return RLHOST_BAD_INPUT;
-  }
+rlhost_status rlh_match_judge(rlh_arena *arena, const rlhost_evaluation *given, rlh_match match,
+                              rlhost_report *report, GError **error) {
   rlh_evaluator *evaluator =
       rlh_evaluator_new(arena, rlh_pool_new(arena, given->threads), match.task, error);
   rlh_keeping keeping = {given->baselines ? rlh_new(arena, double, match.trial.episodes) : NULL};
   const rlh_evaluation *evaluation =
       evaluator ? play(arena, evaluator, given, &match, keeping, error) : NULL;
-  if (!evaluation && given->stop && *given->stop) {
+  const rlh_baseline *baselines = NULL;
+  if (evaluation) {
+    match.trial.episodes = evaluation->episodes;
+    baselines = given->baselines
+                    ? rlh_baselines_play(arena, evaluator, match.task, match.trial, keeping.returns)
+                    : NULL;
+  }
+  if (rlh_trial_is_stopped(match.trial)) {
     g_clear_error(error);
     return RLHOST_STOPPED;
   }
   if (!evaluation) {
     return RLHOST_FAILED;
   }
-  match.trial.episodes = evaluation->episodes;
-  const rlh_baseline *baselines =
-      given->baselines
-          ? rlh_baselines_play(arena, evaluator, match.task, match.trial, keeping.returns)
-          : NULL;
   *report = (rlhost_report){(char *)match.task->folder,
                             rlh_adopt(arena, as_json(&match, evaluation, baselines), g_free),
                             rlh_adopt(arena, as_text(&match, evaluation, baselines), g_free)};
   return evaluation->met ? RLHOST_OK : RLHOST_NOT_MET;
+}
+
+static rlhost_status evaluate(rlh_arena *arena, const void *request, rlhost_report *report,
+                              GError **error) {
+  rlh_match match;
+  return rlh_match_make(arena, request, &match, error)
+             ? rlh_match_judge(arena, request, match, report, error)
+             : RLHOST_BAD_INPUT;
 }
 
 rlhost_status rlhost_evaluate(const rlhost_evaluation *evaluation, rlhost_report *report) {

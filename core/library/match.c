@@ -32,6 +32,7 @@ gboolean rlh_match_make(rlh_arena *arena, const rlhost_evaluation *given, rlh_ma
   *match = (rlh_match){task,
                        agent,
                        {given->seed ? *given->seed : task->seed,
-                        given->episodes ? given->episodes : usual, sampled || agent->random}};
+                        given->episodes ? given->episodes : usual, sampled || agent->random,
+                        (const atomic_int *)given->stop}};
   return TRUE;
 }

@@ -113,7 +113,7 @@ static gboolean shoot_round(studio *s, uint32_t done, GError **error) {
   }
   for (uint32_t step = 0; step < s->most_steps && any_live(s); step++) {
     gboolean due = !shoot->still && (!step || step % s->graphics->film_stride(s->film) == 0);
-    if (*shoot->stop || (due && !add_frame(s, FALSE, error)) || !step_tiles(s, error)) {
+    if ((due && !add_frame(s, FALSE, error)) || !step_tiles(s, error)) {
       return FALSE;
     }
   }

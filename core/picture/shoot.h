@@ -4,8 +4,6 @@
 
 #include "evaluation/player.h"
 
-#include <stdatomic.h>
-
 typedef struct {
   const rlh_simulator *env;
   const rlh_agent *agent;
@@ -15,7 +13,6 @@ typedef struct {
   uint32_t most_steps; /* of each */
   gboolean still;      /* only the last frame is wanted */
   const char *path;
-  const atomic_int *stop; /* once this is set, the work is dropped */
 } rlh_shoot;
 
 /* Says on standard error if an episode was cut short. */

@@ -107,7 +107,7 @@ TEST(bad_input_to_plot_is_named_and_spoils_no_picture) {
     CHECK_CONTAINS(result.err, cases[i].message);
   }
   for (const char *const *name = (const char *[]){"p.png", "p.svg", "p.pdf", NULL}; *name; name++) {
-    outcome full = shell("trap '' XFSZ; ulimit -f 2; rlhost plot r -o %s", *name);
+    outcome full = shell(NO_ROOM "rlhost plot r -o %s", *name);
     CHECK_STATUS(full, 1);
     CHECK_CONTAINS(full.err, "cannot write");
   }

@@ -42,6 +42,27 @@ TEST(with_an_option_that_asks_for_a_report_render_also_evaluates) {
   CHECK(test_same_bytes("drawn.csv", "judged.csv") && test_read("out.png"));
 }
 
+TEST(render_loads_its_task_once_so_the_config_may_be_a_pipe) {
+  outcome result = shell("cat " EXAMPLES "/pendulum.cfg | rlhost render /dev/stdin --policy zero "
+                         "--episodes 1 --json -o out.png");
+  CHECK_STATUS(result, 0);
+  CHECK_NEAR(json_number(result.out, "$.episodes"), 1, 0);
+}
+
+TEST(one_interrupt_ends_the_evaluation_after_a_picture) {
+  const char *const reports[] = {"--json", "--baselines", "--trace /dev/null"};
+  for (size_t i = 0; i < G_N_ELEMENTS(reports); i++) {
+    outcome result =
+        shell("rm -f p.png; timeout -s KILL 60 sh -c '(while kill -0 $$ && [ ! -e p.png ]; do "
+              "sleep 0.01; done; kill -INT $$) & exec rlhost render " EXAMPLES
+              "/pendulum.cfg --policy zero --tiles 1 --steps 2 --episodes 1e7 --set "
+              "env.max_steps=1e6 -o p.png %s'",
+              reports[i]);
+    CHECK_STATUS(result, 130);
+    CHECK(!*result.out && test_read("p.png"));
+  }
+}
+
 TEST(tiles_are_episodes_in_reading_order) {
   picture image = still("sketch", "--tiles 20 --first 5 --set env.width=398");
   for (int i = 0; i < 20; i++) {
@@ -179,7 +200,11 @@ TEST(a_failed_render_says_why_and_leaves_the_old_film_alone) {
   outcome absent = shell("PATH=/nowhere " RLHOST " render c.cfg --policy zero -o f.mp4");
   CHECK_STATUS(absent, 2);
   CHECK_CONTAINS(absent.err, "needs ffmpeg");
-  CHECK_STATUS(shell("trap '' XFSZ; ulimit -f 2; rlhost render c.cfg --policy zero -o f.gif"), 1);
+  outcome broken =
+      shell("ln -s /bin/false ffmpeg && PATH=$PWD " RLHOST " render c.cfg --policy zero -o f.mp4");
+  CHECK_STATUS(broken, 1);
+  CHECK_CONTAINS(broken.err, "ffmpeg failed");
+  CHECK_STATUS(shell(NO_ROOM "rlhost render c.cfg --policy zero -o f.gif"), 1);
   CHECK_STATUS(shell("rlhost render c.cfg --policy zero --episodes 1e6 -o f.gif & while kill -0 $! "
                      "&& ! ls f.gif.*; do sleep 0.01; done; kill $!; wait $!"),
                143);

@@ -9,6 +9,10 @@
 #define TEST_PLUGINS BUILD_FOLDER "/lib/test"
 #define EXAMPLES SOURCE_FOLDER "/examples"
 
+/* Put before a command, this fails its writes past the first block of a file. ThreadSanitizer
+ * would crash on a scratch file of its own, so it is given nowhere to make one. */
+#define NO_ROOM "trap '' XFSZ; ulimit -f 1; TMPDIR=/nowhere "
+
 typedef struct {
   int status; /* as the shell gives it */
   const char *out;
