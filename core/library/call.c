@@ -5,6 +5,7 @@
 
 #include <fenv.h>
 #include <locale.h>
+#include <pthread.h>
 
 G_STATIC_ASSERT((int)RLHOST_FAILED == RLH_ERROR_WORK && (int)RLHOST_BAD_INPUT == RLH_ERROR_INPUT);
 
@@ -45,9 +46,9 @@ static gboolean check(rlh_basics given, GError **error) {
 
 rlhost_status rlh_call(rlh_errand *errand, const void *request, rlh_basics basics,
                        rlhost_report *report) {
-  static GMutex lock;
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   static locale_t own_locale;
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  pthread_mutex_lock(&lock);
   if (!own_locale) {
     own_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
   }
@@ -68,5 +69,6 @@ rlhost_status rlh_call(rlh_errand *errand, const void *request, rlh_basics basic
 
   (void)fesetenv(&mode);
   uselocale(locale);
+  pthread_mutex_unlock(&lock);
   return error ? rlh_status_of(error) : status;
 }

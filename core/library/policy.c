@@ -4,11 +4,13 @@
 #include "library/call.h"
 #include "policy/policy_file.h"
 
+#include <pthread.h>
+
 struct rlhost_policy {
   rlh_arena *arena;
   rlh_actor *actor;
   rlhost_policy_info info;
-  GMutex lock; /* over the actor's scratch memory */
+  pthread_mutex_t lock; /* over the actor's scratch memory; ThreadSanitizer cannot see a GMutex */
 };
 
 static const char *locate(rlh_arena *arena, const char *path, const char *which, GError **error) {
@@ -44,14 +46,14 @@ rlhost_status rlhost_policy_load(const char *path, const char *which, rlhost_pol
                         actor,
                         {actor->observations, loaded->actions, actor->memory_size, actor->mask_size,
                          loaded->masked, loaded->action_repeat, loaded->needs}};
-    g_mutex_init(&(*policy)->lock);
+    pthread_mutex_init(&(*policy)->lock, NULL);
   }
   return rlh_status_of(error);
 }
 
 void rlhost_policy_free(rlhost_policy *policy) {
   if (policy) {
-    g_mutex_clear(&policy->lock);
+    pthread_mutex_destroy(&policy->lock);
     rlh_arena_free(policy->arena);
   }
 }
@@ -61,9 +63,11 @@ const rlhost_policy_info *rlhost_policy_describe(const rlhost_policy *policy) {
 }
 
 static rlhost_status act(rlhost_policy *policy, rlh_actor_rows rows) {
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&policy->lock);
   g_autoptr(GError) error = NULL;
-  return rlh_actor_act(policy->actor, rows, &error) ? RLHOST_OK : rlh_status_of(error);
+  pthread_mutex_lock(&policy->lock);
+  gboolean acted = rlh_actor_act(policy->actor, rows, &error);
+  pthread_mutex_unlock(&policy->lock);
+  return acted ? RLHOST_OK : rlh_status_of(error);
 }
 
 rlhost_status rlhost_policy_act(rlhost_policy *policy, size_t rows, const float *observations,
@@ -79,10 +83,11 @@ rlhost_status rlhost_policy_sample(rlhost_policy *policy, size_t rows, const flo
 
 rlhost_status rlhost_policy_export(rlhost_policy *policy, const char *path, const char *name,
                                    rlhost_report *report) {
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&policy->lock);
   g_autoptr(rlh_arena) arena = rlh_arena_new();
   g_autoptr(GError) error = NULL;
+  pthread_mutex_lock(&policy->lock);
   const char *notes = rlh_export(arena, policy->actor, path, name, &error);
+  pthread_mutex_unlock(&policy->lock);
   if (report) {
     *report = (rlhost_report){.text = g_strdup(notes)};
   }

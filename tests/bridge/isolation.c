@@ -3,7 +3,7 @@
 TEST(an_isolated_env_with_globals_trains_as_one_without) {
   write_config(UNRULY, "rollout = { envs = 6; steps = 64; }; evaluation = { episodes = 5; };");
   CHECK_STATUS(shell("rlhost run run.cfg --out clean && "
-                     "rlhost run run.cfg --out shared --set env.global=true && "
+                     "rlhost run run.cfg --out shared --set env.global=true --threads 1 && "
                      "rlhost run run.cfg --out apart --set env.global=true --set env.isolate=true"),
                0);
   CHECK(!test_same_bytes("clean/last.safetensors", "shared/last.safetensors"));

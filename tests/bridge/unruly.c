@@ -31,7 +31,9 @@ static const rlh_channel infos[] = {{"mean"}, {"most", .reduce = RLH_MAX}, {0}};
 static int global_count;
 
 static void reset(const model *m, state *s, rlh_rng *rng) {
-  global_count = 0;
+  if (m->global) {
+    global_count = 0;
+  }
   s->luck = (float)(m->length ? m->length : 3 + rlh_below(rng, 7));
 }
 

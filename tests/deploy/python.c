@@ -1,11 +1,13 @@
 #include "deploy/fixture.h"
 
-/* A library built with AddressSanitizer needs that to be loaded first, but Python's children do
+/* A library built with a sanitizer needs that to be loaded first, but Python's children do
  * not. */
 #ifdef __SANITIZE_ADDRESS__
 #define PRELOAD                                                                                    \
   "ASAN_OPTIONS=detect_leaks=0 "                                                                   \
   "LD_PRELOAD=\"$(cc -print-file-name=libasan.so) $(cc -print-file-name=libstdc++.so)\" "
+#elif defined(__SANITIZE_THREAD__)
+#define PRELOAD "LD_PRELOAD=\"$(cc -print-file-name=libtsan.so)\" "
 #else
 #define PRELOAD
 #endif

@@ -98,8 +98,7 @@ TEST(a_trace_that_cannot_be_written_is_an_error) {
   outcome result = evaluate("--policy zero --trace absent/t.csv");
   CHECK_STATUS(result, 2);
   CHECK_CONTAINS(result.err, "cannot write absent/t.csv");
-  CHECK_STATUS(shell("trap '' XFSZ; ulimit -f 1; rlhost eval task.cfg --policy zero --trace t.csv"),
-               1);
+  CHECK_STATUS(shell(NO_ROOM "rlhost eval task.cfg --policy zero --trace t.csv"), 1);
 }
 
 TEST(an_episode_that_never_ends_is_cut_off_and_pointed_out) {

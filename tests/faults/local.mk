@@ -5,7 +5,7 @@ bin_test_faults_SOURCES = tests/faults/constraints.c tests/faults/files.c tests/
 bin_test_faults_CPPFLAGS = $(TEST_CPPFLAGS)
 bin_test_faults_LDADD = $(TEST_LIBS)
 bin_test_faults_LDFLAGS =
-EXTRA_DIST += tests/faults/readers.py tests/fuzz tests/stored
+EXTRA_DIST += tests/faults/readers.py tests/fuzz tests/stored tests/support/races.supp
 
 check_PROGRAMS += lib/test/shortage.so lib/test/odd.so lib/test/odder.so
 lib_test_shortage_so_SOURCES = tests/faults/shortage.c
