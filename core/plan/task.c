@@ -29,9 +29,26 @@ static void count_episodes(rlh_task *task, const rlh_config *config) {
   }
 }
 
+/* Whether `overrides` gave `env` another value at `key` than `trained` has. */
+static gboolean is_changed(const char *key, const rlh_setting *trained,
+                           const rlh_setting *overrides, const rlh_simulator *env) {
+  const rlh_setting *before = rlh_setting_get(trained, key);
+  const rlh_setting *now = rlh_setting_get(env->resolved, key);
+  if (!rlh_setting_get(overrides, key)) {
+    return FALSE;
+  }
+  g_autofree char *old_value = before ? rlh_setting_format_value(before) : NULL;
+  g_autofree char *new_value = now ? rlh_setting_format_value(now) : NULL;
+  return g_strcmp0(old_value, new_value) != 0;
+}
+
 /* Whether an env has the scenarios of the one that `trained` describes: the same data files or,
- * where it reads none, the same settings. */
-static gboolean has_same_data(const rlh_setting *trained, const rlh_simulator *env) {
+ * where it reads none, the same values of the parameters that decide them. */
+static gboolean has_same_data(const rlh_setting *trained, const rlh_setting *overrides,
+                              const rlh_simulator *env) {
+  const char *listed = ((const rlh_env *)env->module->plugin)->scenario_params;
+  g_auto(GStrv) deciders = listed ? g_strsplit(listed, "|", -1) : NULL;
+  gboolean changed = is_changed("plugin", trained, overrides, env);
   gboolean reads_files = FALSE;
   RLH_FOR_EACH_PARAM(param, env->module->plugin->header.params) {
     const rlh_setting *before = rlh_setting_get(trained, param->name);
@@ -42,10 +59,11 @@ static gboolean has_same_data(const rlh_setting *trained, const rlh_simulator *e
       }
       reads_files = TRUE;
     }
+    if (!deciders || g_strv_contains((const char *const *)deciders, param->name)) {
+      changed |= is_changed(param->name, trained, overrides, env);
+    }
   }
-  g_autofree char *before = rlh_setting_format_value(trained);
-  g_autofree char *now = rlh_setting_format_value(env->resolved);
-  return reads_files || g_str_equal(before, now);
+  return reads_files || !changed;
 }
 
 static void take_keys(const rlh_param *params, const rlh_setting *from, rlh_setting *to) {
@@ -88,7 +106,7 @@ rlh_task *rlh_task_new(rlh_arena *arena, const rlh_config *config, const rlh_sim
   task->seed = config->run.seed;
   task->stochastic = config->evaluation.stochastic != 0;
   task->on_training_data = task->env->spec.scenarios > 0 &&
-                           has_same_data(trained ? trained->resolved : group, task->env);
+                           has_same_data(trained ? trained->resolved : group, overrides, task->env);
   count_episodes(task, config);
   return task;
 }

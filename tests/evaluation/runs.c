@@ -43,8 +43,24 @@ TEST(the_verdict_says_when_it_rests_on_training_data) {
   write_task("dispatch", "synthetic_days = 4;", "");
   train("");
   CHECK_CONTAINS(shell("rlhost eval run").out, "training data");
-  CHECK_JSON(shell("rlhost eval run --json --set env.synthetic_seed=5"), "$.on_training_data", 0,
-             0);
+  const struct {
+    const char *arguments;
+    gboolean same;
+  } cases[] = {{"run --set env.synthetic_seed=5", FALSE},
+               {"run --set env.synthetic_days=5", FALSE},
+               {"run --set env.synthetic_seed=1", TRUE},
+               {"task.cfg --policy run/best.safetensors", TRUE}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    CHECK_JSON(shell("rlhost eval --json %s", cases[i].arguments), "$.on_training_data",
+               cases[i].same, 0);
+  }
+}
+
+TEST(any_of_its_own_parameters_may_change_the_scenarios_of_an_env_that_lists_none) {
+  write_task("gauge", "scenarios = 3;", "");
+  CHECK_JSON(evaluate("--policy zero --json --set env.cost=2"), "$.on_training_data", 0, 0);
+  CHECK_JSON(evaluate("--policy zero --json --set env.isolate=true --set env.max_steps=4"),
+             "$.on_training_data", 1, 0);
 }
 
 TEST(the_command_line_wins_over_the_evaluations_env) {

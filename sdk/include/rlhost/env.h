@@ -108,6 +108,10 @@ typedef struct rlh_env {
    * discrete action in turn, and all are 1: clear those that cannot be taken next. The host never
    * takes one, and it is an error to leave an action with none before the episode has ended. */
   void (*mask)(const void *model, const void *state, uint8_t *allowed);
+
+  /* The parameters that decide the scenarios where no file does, as "days|seed". A verdict says
+   * that it rests on the training data unless one of them differs. Without this, any may. */
+  const char *scenario_params;
 } rlh_env;
 
 /* One step of one copy. The reward, costs and infos start at zero. */

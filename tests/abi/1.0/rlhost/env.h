@@ -61,6 +61,7 @@ typedef struct rlh_env {
   void (*save)(const void *model, const void *state, void *bytes);
   void (*load)(const void *model, void *state, const void *bytes);
   void (*mask)(const void *model, const void *state, uint8_t *allowed);
+  const char *scenario_params;
 } rlh_env;
 typedef struct rlh_step {
   const float *action;
