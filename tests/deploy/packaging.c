@@ -32,3 +32,28 @@ TEST(completion_offers_commands_options_and_plugins) {
   CHECK(completes("new ''", "env algo hook"));
   CHECK(completes("run ''", ""));
 }
+
+/* Whether a page has a heading with this anchor, as a forge makes them. */
+static gboolean has_anchor(const char *page, const char *anchor) {
+  g_autoptr(GRegex) dropped = g_regex_new("(?<=\\n#)#* |[^\\w\\n# -]", 0, 0, NULL);
+  g_autofree char *kept = g_regex_replace_literal(dropped, page, -1, 0, "", 0, NULL);
+  g_autofree char *anchors = g_strdelimit(g_ascii_strdown(kept, -1), " ", '-');
+  return strstr(anchors, rlh_text(test_arena, "\n%s\n", anchor)) != NULL;
+}
+
+TEST(every_link_in_the_manual_leads_somewhere) {
+  /* Lines of "PAGE:](TARGET#ANCHOR". */
+  g_auto(GStrv) links =
+      g_strsplit(shell(IN_SOURCE "grep -oP '\\]\\([^):]+(?=\\))' ./*.md docs/*.md").out, "\n", -1);
+  CHECK(g_strv_length(links) > 50);
+  for (char **link = links; **link; link++) {
+    g_auto(GStrv) parts = g_strsplit(*link, ":](", 2);
+    g_autofree char *folder = g_path_get_dirname(parts[0]);
+    const char *anchor = strchrnul(parts[1], '#');
+    int length = (int)(anchor - parts[1]);
+    const char *page =
+        test_read(length ? rlh_text(test_arena, SOURCE_FOLDER "/%s/%.*s", folder, length, parts[1])
+                         : rlh_text(test_arena, SOURCE_FOLDER "/%s", parts[0]));
+    test_check(page && (!*anchor || has_anchor(page, anchor)), __FILE__, __LINE__, "%s)", *link);
+  }
+}
