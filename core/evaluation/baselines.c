@@ -1,7 +1,7 @@
 #include "evaluation/baselines.h"
 
 #include "evaluation/choice.h"
-#include "evaluation/layout.h"
+#include "evaluation/grid.h"
 #include "evaluation/tally.h"
 
 const rlh_baseline *rlh_baselines_play(rlh_arena *arena, rlh_evaluator *evaluator,

@@ -1,6 +1,6 @@
 #include "evaluation/report.h"
 
-#include "evaluation/layout.h"
+#include "evaluation/grid.h"
 
 static const char *mode_of(rlh_trial trial) {
   return trial.stochastic ? "stochastic" : "deterministic";

@@ -1,7 +1,7 @@
 #include "sweep/tables.h"
 
 #include "base/text.h"
-#include "evaluation/layout.h"
+#include "evaluation/grid.h"
 
 static const char *estimate_text(rlh_arena *arena, const rlh_tally *tally) {
   if (tally->count < 2) {

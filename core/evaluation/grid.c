@@ -1,4 +1,4 @@
-#include "evaluation/layout.h"
+#include "evaluation/grid.h"
 
 #include <math.h>
 

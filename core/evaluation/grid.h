@@ -1,6 +1,6 @@
 /* Figures and tables for people. */
-#ifndef RLH_EVALUATION_LAYOUT_H
-#define RLH_EVALUATION_LAYOUT_H
+#ifndef RLH_EVALUATION_GRID_H
+#define RLH_EVALUATION_GRID_H
 
 #include "base/arena.h"
 
