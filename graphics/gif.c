@@ -1,10 +1,25 @@
-/* A GIF that loops. Each frame has a palette of its own, and holds only what changed. */
+/* A GIF that loops. Each frame has a palette of its own, and holds only what changed.
+ * Compressing one takes as long as drawing the next, so another thread does that. */
 #include "encoder.h"
 #include "palette.h"
 
+#include <errno.h>
 #include <gif_lib.h>
 
-enum { UNCHANGED = RLH_PALETTE_SIZE, COLOURS = RLH_PALETTE_SIZE + 1 };
+enum { UNCHANGED = RLH_PALETTE_SIZE, COLOURS = RLH_PALETTE_SIZE + 1, RUN = 16 };
+
+typedef struct {
+  int left, top, right, bottom; /* all included */
+} region;
+
+/* A frame that is ready to compress. */
+typedef struct {
+  GifFileType *file;
+  region part;
+  int delay;
+  GifColorType colours[COLOURS];
+  GifPixelType *entries; /* of the part's pixels */
+} picture;
 
 typedef struct {
   rlh_draft *draft;
@@ -13,22 +28,28 @@ typedef struct {
   uint32_t *shown; /* the frame before */
   uint64_t frames;
   rlh_palette palette;
-  GifPixelType *row;
+  picture pictures[2]; /* used in turn */
+  GThread *writer;
 } gif;
-
-typedef struct {
-  int left, top, right, bottom; /* all included */
-} region;
 
 static int put(GifFileType *file, const GifByteType *bytes, int count) {
   return (int)fwrite(bytes, 1, (size_t)count, file->UserData);
 }
 
+/* If the last frame could not be written, errno says why. */
+static gboolean await_writer(gif *g) {
+  int failure = g->writer ? GPOINTER_TO_INT(g_thread_join(g_steal_pointer(&g->writer))) : 0;
+  errno = failure;
+  return !failure;
+}
+
 static void close_gif(void *self) {
   gif *g = self;
+  (void)await_writer(g);
   (void)EGifCloseFile(g->file, NULL);
   g_free(g->shown);
-  g_free(g->row);
+  g_free(g->pictures[0].entries);
+  g_free(g->pictures[1].entries);
   g_free(g);
 }
 
@@ -37,8 +58,11 @@ static void *open_gif(rlh_draft *draft, rlh_format format, rlh_error *error) {
   g->draft = draft;
   g->format = format;
   g->shown = g_new0(uint32_t, (size_t)format.width * format.height);
-  g->row = g_new(GifPixelType, format.width);
   g->file = EGifOpen(draft->file, put, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(g->pictures); i++) {
+    g->pictures[i] =
+        (picture){g->file, .entries = g_new(GifPixelType, (size_t)format.width * format.height)};
+  }
   if (g->file) {
     EGifSetGifVersion(g->file, true);
   }
@@ -57,19 +81,26 @@ static gboolean differs(const gif *g, const uint32_t *pixels, size_t index) {
   return !g->frames || ((pixels[index] ^ g->shown[index]) & RLH_WHITE);
 }
 
+/* The first pixel from `index` on that changed, or else `end`. */
+static size_t next_change(const gif *g, const uint32_t *pixels, size_t index, size_t end) {
+  while (index < end && !differs(g, pixels, index)) {
+    gboolean run =
+        index + RUN <= end && !memcmp(pixels + index, g->shown + index, sizeof *pixels * RUN);
+    index += run ? RUN : 1;
+  }
+  return index;
+}
+
 /* Counts the colours of the pixels that changed, and returns a region that holds them. */
 static region survey(gif *g, const uint32_t *pixels) {
   size_t width = g->format.width;
   region changed = {INT_MAX, INT_MAX, 0, 0};
   for (int y = 0; y < (int)g->format.height; y++) {
-    if (g->frames && memcmp(pixels + y * width, g->shown + y * width, 4 * width) == 0) {
-      continue;
-    }
-    for (int x = 0; x < (int)width; x++) {
-      if (differs(g, pixels, y * width + x)) {
-        rlh_palette_count(&g->palette, pixels[y * width + x]);
-        changed = (region){MIN(changed.left, x), MIN(changed.top, y), MAX(changed.right, x), y};
-      }
+    size_t end = (y + 1) * width;
+    for (size_t i = y * width; (i = next_change(g, pixels, i, end)) < end; i++) {
+      int x = (int)(i - y * width);
+      rlh_palette_count(&g->palette, pixels[i]);
+      changed = (region){MIN(changed.left, x), MIN(changed.top, y), MAX(changed.right, x), y};
     }
   }
   return changed.left == INT_MAX ? (region){0} : changed;
@@ -82,38 +113,51 @@ static int delay_of(const gif *g, gboolean last) {
   return (int)(last ? fmax(delay, 100 * RLH_HOLD_SECONDS) : delay);
 }
 
-static gboolean put_frame(gif *g, const uint32_t *pixels, gboolean last) {
-  region part = survey(g, pixels);
+static picture *prepare(gif *g, const uint32_t *pixels, gboolean last) {
+  picture *next = &g->pictures[g->frames % 2];
+  region part = next->part = survey(g, pixels);
+  next->delay = delay_of(g, last);
   rlh_palette_choose(&g->palette);
-  GifColorType colours[COLOURS] = {0};
-  memcpy(colours, g->palette.colours, sizeof g->palette.colours);
-  GifByteType control[4];
-  (void)EGifGCBToExtension(
-      &(GraphicsControlBlock){DISPOSE_DO_NOT, false, delay_of(g, last), UNCHANGED}, control);
-  /* Some versions of giflib lose the previous frame's copy of its palette. */
-  g_clear_pointer(&g->file->Image.ColorMap, GifFreeMapObject);
-  int width = part.right - part.left + 1;
-  gboolean written =
-      EGifPutExtension(g->file, GRAPHICS_EXT_FUNC_CODE, sizeof control, control) &&
-      EGifPutImageDesc(g->file, part.left, part.top, width, part.bottom - part.top + 1, false,
-                       &(ColorMapObject){COLOURS, 8, false, colours});
-  for (int y = part.top; written && y <= part.bottom; y++) {
+  memcpy(next->colours, g->palette.colours, sizeof g->palette.colours);
+  size_t width = part.right - part.left + 1;
+  GifPixelType *row = next->entries;
+  for (int y = part.top; y <= part.bottom; y++, row += width) {
     size_t first = (size_t)y * g->format.width + part.left;
-    for (int x = 0; x < width; x++) {
-      g->row[x] = differs(g, pixels, first + x)
-                      ? g->palette.bins[rlh_bin_of(pixels[first + x])].entry
-                      : UNCHANGED;
+    memset(row, UNCHANGED, width);
+    for (size_t i = first; (i = next_change(g, pixels, i, first + width)) < first + width; i++) {
+      row[i - first] = g->palette.bins[rlh_bin_of(pixels[i])].entry;
+      g->shown[i] = pixels[i];
     }
-    memcpy(g->shown + first, pixels + first, 4 * (size_t)width);
-    written = EGifPutLine(g->file, g->row, width);
   }
   g->frames++;
-  return written;
+  return next;
+}
+
+/* Returns NULL, or else errno. */
+static void *write_picture(void *data) {
+  picture *p = data;
+  GifByteType control[4];
+  (void)EGifGCBToExtension(&(GraphicsControlBlock){DISPOSE_DO_NOT, false, p->delay, UNCHANGED},
+                           control);
+  /* Some versions of giflib lose the previous frame's copy of its palette. */
+  g_clear_pointer(&p->file->Image.ColorMap, GifFreeMapObject);
+  int width = p->part.right - p->part.left + 1;
+  int height = p->part.bottom - p->part.top + 1;
+  gboolean written = EGifPutExtension(p->file, GRAPHICS_EXT_FUNC_CODE, sizeof control, control) &&
+                     EGifPutImageDesc(p->file, p->part.left, p->part.top, width, height, false,
+                                      &(ColorMapObject){COLOURS, 8, false, p->colours}) &&
+                     EGifPutLine(p->file, p->entries, width * height);
+  return written ? NULL : GINT_TO_POINTER(errno ? errno : EIO);
 }
 
 static int add_to_gif(void *self, cairo_surface_t *frame, gboolean last, rlh_error *error) {
   gif *g = self;
-  if (!put_frame(g, (const uint32_t *)cairo_image_surface_get_data(frame), last) ||
+  picture *next = prepare(g, (const uint32_t *)cairo_image_surface_get_data(frame), last);
+  if (!await_writer(g)) {
+    return rlh_draft_fail(g->draft, NULL, error);
+  }
+  g->writer = last ? NULL : g_thread_try_new("rlhost", write_picture, next, NULL);
+  if ((!g->writer && write_picture(next)) ||
       (last && !EGifCloseFile(g_steal_pointer(&g->file), NULL))) {
     return rlh_draft_fail(g->draft, NULL, error);
   }
