@@ -66,12 +66,20 @@ void rlh_end_if_out_of_memory(void) {
   munmap(probe, PROBE);
 }
 
+enum { HUGE_PAGE = 2 << 20 };
+
 void *rlh_memory_take(size_t bytes) {
   gboolean weighed = held % RLH_LITTLE_MEMORY + bytes >= RLH_LITTLE_MEMORY;
   /* calloc, unlike an aligned allocation that is then cleared, leaves fresh pages untouched. */
   void *memory = weighed && (double)bytes > rlh_memory_left() ? NULL : calloc(1, bytes);
   if (!memory) {
     rlh_out_of_memory();
+  }
+  if (bytes >= (size_t)4 * HUGE_PAGE) {
+    /* Faulting in small pages can take a fifth of a large rollout's time. This is only advice. */
+    size_t skipped = -GPOINTER_TO_SIZE(memory) % HUGE_PAGE;
+    (void)madvise((char *)memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
+                  MADV_HUGEPAGE);
   }
   held += malloc_usable_size(memory);
   return memory;
