@@ -11,6 +11,7 @@ enum { INPUT, FORGET, CANDIDATE, OUTPUT, CELL };
 #define INLINE static inline __attribute__((always_inline)) /* into each vector width's clone */
 
 static size_t height_of(const rlh_lstm *lstm) { return (size_t)lstm->units + lstm->inputs; }
+static size_t pairs_of(const rlh_lstm *lstm) { return (height_of(lstm) + 1) / 2; }
 
 rlh_lstm *rlh_lstm_new(rlh_arena *arena, uint32_t inputs, uint32_t units, gboolean normed) {
   rlh_lstm *lstm = rlh_new(arena, rlh_lstm, 1);
@@ -51,9 +52,13 @@ void rlh_lstm_randomise(const rlh_lstm *lstm, float *parameters, rlh_rng *rng) {
   }
 }
 
-void rlh_lstm_changed(const rlh_lstm *lstm, const float *parameters) {
+void rlh_lstm_changed(const rlh_lstm *lstm, float *parameters) {
   for (size_t first = 0; first < RLH_GATES * lstm->width; first += PANEL) {
-    const float *panel = parameters + first * height_of(lstm);
+    float *panel = parameters + first * height_of(lstm);
+    if (lstm->rough) {
+      rlh_pair_rows((rlh_rows){panel, PANEL, PANEL}, height_of(lstm),
+                    lstm->rough + first * pairs_of(lstm));
+    }
     float *to = lstm->transposed + first * lstm->width;
     size_t whole = (size_t)lstm->units / 8 * 8;
     rlh_transpose(panel, PANEL, to, lstm->width, whole, PANEL);
@@ -67,6 +72,13 @@ void rlh_lstm_changed(const rlh_lstm *lstm, const float *parameters) {
   }
 }
 
+void rlh_lstm_roughen(rlh_arena *arena, rlh_lstm *lstm, float *parameters) {
+  if (lstm->paired && !lstm->rough) {
+    lstm->rough = rlh_new(arena, float, RLH_GATES * lstm->width * pairs_of(lstm));
+    rlh_lstm_changed(lstm, parameters);
+  }
+}
+
 /* Rows are sorted into slots by how many rows of their sequence come before them. Each such stage
  * is one matrix product, so a tile's sequences advance side by side. */
 struct rlh_unrolled {
@@ -75,6 +87,7 @@ struct rlh_unrolled {
   uint32_t rows;
   uint32_t gap;
   uint32_t stages;
+  bool reversed;                    /* the order in which the panels were last read */
   uint8_t first_slot[RLH_TILE + 2]; /* of each stage */
   uint8_t row_of[RLH_TILE];
   uint8_t slot_of[RLH_TILE];
@@ -136,15 +149,24 @@ static void sort_into_stages(rlh_unrolled *tile, const rlh_recall *recall, uint3
   }
 }
 
-/* For the slots from `first` to `end`: to (+)= the first `used` columns of `from`, times W. */
-static void to_gates(rlh_unrolled *tile, bool accumulate, const float *parameters, rlh_rows from,
-                     size_t used, rlh_rows to, uint32_t first, uint32_t end) {
+/* For the slots from `first` to `end`: to (+)= the first `used` columns of `from`, times W. With
+ * `rounding`, W is the layer's rough weights. */
+static void to_gates(rlh_unrolled *tile, const rlh_rounding *rounding, bool accumulate,
+                     const float *parameters, rlh_rows from, size_t used, rlh_rows to,
+                     uint32_t first, uint32_t end) {
   const rlh_lstm *lstm = tile->lstm;
   rlh_shape shape = {PANEL, (int)(end - first), (int)used, PANEL, (int)from.stride, (int)to.stride,
                      false, accumulate};
-  for (size_t column = 0; column < RLH_GATES * lstm->width; column += PANEL) {
-    rlh_multiply(&shape, parameters + column * height_of(lstm), at(from, first),
-                 at(to, first) + column);
+  from.values = at(from, first);
+  const float *rows = rounding ? rlh_round_product(rounding, &shape, from) : from.values;
+  const float *weights = rounding ? lstm->rough : parameters;
+  size_t height = rounding ? pairs_of(lstm) : height_of(lstm);
+  size_t columns = RLH_GATES * lstm->width;
+  /* It starts with the panels that are still in the nearest cache. */
+  tile->reversed = !tile->reversed;
+  for (size_t done = 0; done < columns; done += PANEL) {
+    size_t column = tile->reversed ? columns - PANEL - done : done;
+    rlh_multiply(&shape, weights + column * height, rows, at(to, first) + column);
   }
 }
 
@@ -260,8 +282,8 @@ RLH_VECTORISED static void step_forward(rlh_unrolled *tile, size_t slot, float *
   EACH_UNIT(i, width) { output[i] = memory[i] = gate.o[i] * gate.c[i]; }
 }
 
-void rlh_lstm_forward(rlh_unrolled *tile, rlh_rows inputs, const rlh_recall *recall, uint32_t rows,
-                      rlh_rows outputs) {
+void rlh_lstm_forward(rlh_unrolled *tile, const rlh_rounding *rounding, rlh_rows inputs,
+                      const rlh_recall *recall, uint32_t rows, rlh_rows outputs) {
   const rlh_lstm *lstm = tile->lstm;
   size_t bytes = sizeof(float) * lstm->units;
   sort_into_stages(tile, recall, rows);
@@ -276,7 +298,8 @@ void rlh_lstm_forward(rlh_unrolled *tile, rlh_rows inputs, const rlh_recall *rec
       memcpy(at(tile->joined, slot) + lstm->units, at(inputs, row), sizeof(float) * lstm->inputs);
       memcpy(at(tile->old_cell, slot), memory + (stage ? lstm->width : lstm->units), bytes);
     }
-    to_gates(tile, false, tile->parameters, tile->joined, height_of(lstm), tile->gates, first, end);
+    to_gates(tile, lstm->rough ? rounding : NULL, false, tile->parameters, tile->joined,
+             height_of(lstm), tile->gates, first, end);
     for (uint32_t slot = first; slot < end; slot++) {
       step_forward(tile, slot, at(outputs, tile->row_of[slot]));
     }
@@ -388,7 +411,8 @@ RLH_VECTORISED static void step_tangent(rlh_unrolled *tile, size_t slot, const f
 void rlh_lstm_tangent(rlh_unrolled *tile, const float *direction, rlh_rows tangents) {
   const rlh_lstm *lstm = tile->lstm;
   size_t bytes = sizeof(float) * lstm->width;
-  to_gates(tile, false, direction, tile->joined, height_of(lstm), tile->changes, 0, tile->rows);
+  to_gates(tile, NULL, false, direction, tile->joined, height_of(lstm), tile->changes, 0,
+           tile->rows);
   memset(tile->cell_change.values, 0,
          sizeof(float) * tile->cell_change.stride * tile->first_slot[1]);
   for (uint32_t stage = 0; stage < tile->stages; stage++) {
@@ -400,8 +424,8 @@ void rlh_lstm_tangent(rlh_unrolled *tile, const float *direction, rlh_rows tange
       memcpy(at(tile->cell_change, slot), at(tile->cell_change, tile->slot_of[before]), bytes);
     }
     if (stage > 0) {
-      to_gates(tile, true, tile->parameters, tile->hidden_change, lstm->units, tile->changes, first,
-               end);
+      to_gates(tile, NULL, true, tile->parameters, tile->hidden_change, lstm->units, tile->changes,
+               first, end);
     }
     for (uint32_t slot = first; slot < end; slot++) {
       step_tangent(tile, slot, direction, at(tangents, tile->row_of[slot]));

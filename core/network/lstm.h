@@ -29,6 +29,7 @@ typedef struct {
   size_t end;
   float *transposed; /* the weights of h, for going backward */
   float *paired;     /* the same in pairs of bfloat16, where the processor multiplies those */
+  float *rough;      /* all the weights as such pairs, after rlh_lstm_roughen */
 } rlh_lstm;
 
 rlh_lstm *rlh_lstm_new(rlh_arena *arena, uint32_t inputs, uint32_t units, gboolean normed);
@@ -40,7 +41,10 @@ size_t rlh_lstm_weight(const rlh_lstm *lstm, size_t output, size_t input);
 void rlh_lstm_randomise(const rlh_lstm *lstm, float *parameters, rlh_rng *rng);
 
 /* Call this after changing the weights. */
-void rlh_lstm_changed(const rlh_lstm *lstm, const float *parameters);
+void rlh_lstm_changed(const rlh_lstm *lstm, float *parameters);
+
+/* As rlh_network_roughen. */
+void rlh_lstm_roughen(rlh_arena *arena, rlh_lstm *lstm, float *parameters);
 
 /* One thread's scratch memory for one layer, which holds the latest tile. */
 typedef struct rlh_unrolled rlh_unrolled;
@@ -58,8 +62,8 @@ typedef struct {
 } rlh_recall;
 
 /* Writes each row's h. */
-void rlh_lstm_forward(rlh_unrolled *tile, rlh_rows inputs, const rlh_recall *recall, uint32_t rows,
-                      rlh_rows outputs);
+void rlh_lstm_forward(rlh_unrolled *tile, const rlh_rounding *rounding, rlh_rows inputs,
+                      const rlh_recall *recall, uint32_t rows, rlh_rows outputs);
 
 /* After rlh_lstm_forward, and as often as wanted: */
 

@@ -107,6 +107,9 @@ void rlh_network_changed(rlh_network *network) {
 }
 
 void rlh_network_roughen(rlh_arena *arena, rlh_network *network) {
+  if (network->lstm) {
+    rlh_lstm_roughen(arena, network->lstm, network->parameters);
+  }
   for (rlh_layer *layer = network->layers; layer < network->layers + network->hidden_count;
        layer++) {
     if (layer->paired && !layer->rough) {

@@ -157,7 +157,8 @@ float *rlh_forward(rlh_workspace *workspace, uint32_t rows) {
   const rlh_rows *levels = workspace->levels;
   workspace->rows = (int)rows;
   if (workspace->unrolled) {
-    rlh_lstm_forward(workspace->unrolled, workspace->inputs, &workspace->recall, rows, levels[0]);
+    rlh_lstm_forward(workspace->unrolled, workspace->rounding, workspace->inputs,
+                     &workspace->recall, rows, levels[0]);
   } else if (workspace->movement) {
     rlh_movement_recall(workspace->movement, workspace->recall.starts, rows, levels[0]);
   }

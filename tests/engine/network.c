@@ -222,7 +222,7 @@ TEST(a_roughened_network_is_within_a_percent_and_otherwise_exact) {
   check_everywhere(roughness, 1e-2);
 }
 
-TEST(a_rounded_gradient_through_time_is_within_half_a_percent) {
+TEST(rounding_through_time_is_within_the_same_bounds) {
   rlh_layout layout = {.memory = RLH_LSTM, .memory_size = 43};
   trial t = {rlh_network_for(test_arena, 3, 2, 0, &layout), .rng = {1, 0}, .rows = 61,
              .outputs = 2};
@@ -239,6 +239,7 @@ TEST(a_rounded_gradient_through_time_is_within_half_a_percent) {
     recall->starts[row] = row % 25 ? NULL : draw(&t.rng, t.network->memory_size, 0.5f);
   }
   CHECK_NEAR(rounding_error(&t, rlh_forward(t.workspace, t.rows)), 0, 5e-3);
+  CHECK_NEAR(roughness(&t, rlh_forward(t.workspace, t.rows)), 0, 1e-2);
 }
 
 TEST(a_new_network_has_random_hidden_layers_and_outputs_of_zero) {
