@@ -30,7 +30,7 @@ static const rlh_param params[] = {
     RLH_SCHEDULE(ppo, clip, RLH_LINEAR, 0.2, 0.2, 0, 10, "how far a probability ratio may move"),
     RLH_SCHEDULE(ppo, entropy, RLH_LINEAR, 0, 0, 0, 10, "the weight of the entropy bonus"),
     RLH_SCHEDULE(ppo, centring, RLH_LINEAR, 0, 0, 0, 100,
-                 "pulls actions to the middle of their range; [0.02, 0] for paired scenarios"),
+                 "pulls actions to the middle of their range; [0.1, 0] for paired scenarios"),
     RLH_FLOAT(ppo, bound_penalty, 1, 0, 100, "pulls back a mean action that is out of bounds"),
     RLH_FLOAT(ppo, max_grad_norm, 1, 0, 1e6, "longer gradients are cut to this; 0 for never"),
     RLH_FLOAT(ppo, target_kl, 0, 0, 100, "skip the epochs left past this divergence; 0 for never"),
@@ -41,7 +41,7 @@ static const rlh_param params[] = {
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   ppo *self = data;
   if (rlh_has_paired_scenarios(host)) {
-    self->centring = (rlh_schedule){0.02, 0, RLH_LINEAR};
+    self->centring = (rlh_schedule){0.1, 0, RLH_LINEAR};
     self->epochs = 1;
     self->minibatch = 512;
     self->learning_rate.from = 3e-3;

@@ -1,9 +1,10 @@
 /* Constrained policy optimisation (Achiam et al. 2017), for any number of constraints. */
+#include <rlhost/kit/aims.h>
 #include <rlhost/kit/constrained_step.h>
 #include <rlhost/kit/trust_region.h>
 
 typedef struct {
-  double margin;
+  rlh_aims aims;
   rlh_trust_region region;
   rlh_critic critic;
 
@@ -14,10 +15,7 @@ typedef struct {
 } cpo;
 
 static const rlh_param params[] = {
-    RLH_FLOAT(cpo, margin, 0.02, 0, 1, "aim this share under each limit"),
-    RLH_TRUST_REGION_PARAMS(cpo),
-    RLH_CRITIC_PARAMS(cpo),
-    {0}};
+    RLH_AIM_PARAMS(cpo, aims), RLH_TRUST_REGION_PARAMS(cpo), RLH_CRITIC_PARAMS(cpo), {0}};
 
 static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
   cpo *self = data;
@@ -43,6 +41,7 @@ static void own_advantages(const void *data, uint32_t surrogate, const rlh_tile 
 static int create(void *data, const rlh_host *host) {
   cpo *self = data;
   uint32_t rows = host->constraint_count;
+  rlh_aims_create(&self->aims, host);
   rlh_trust_region_create(&self->region, host, self, own_advantages, 1 + rows);
   size_t size = self->region.natural.room;
   self->solver =
@@ -56,9 +55,8 @@ static int create(void *data, const rlh_host *host) {
 /* A limit is on an episode's total, and a surrogate is a mean over steps. */
 static void measure_surplus(cpo *self, const rlh_host *host, const rlh_batch *batch) {
   for (uint32_t i = 0; i < host->constraint_count; i++) {
-    double limit = host->constraints[i].limit;
     double per_step =
-        (batch->totals[i] - limit + self->margin * fabs(limit)) / batch->episode_length;
+        (batch->totals[i] - rlh_aim(&self->aims, host, batch, i)) / batch->episode_length;
     self->surplus[i] =
         isnan(per_step) ? -INFINITY : per_step * weight_of(&self->critic.estimates->signals[1 + i]);
   }

@@ -297,6 +297,9 @@ const rlh_estimates *rlh_estimate_signals(rlh_estimator *estimator, rlh_net *cri
     if (!estimator->flat[s]) {
       follow_returns(critic, s, returns);
     }
+    critic->spreads[s] =
+        rlh_moments_merge(critic->spreads[s], (rlh_moments){1, 0, advantages.variance});
+    estimator->signals[s].spread = (float)sqrt(critic->spreads[s].variance);
     estimator->signals[s].mean = (float)advantages.mean;
     estimator->signals[s].deviation = (float)sqrt(advantages.variance);
     estimator->signals[s].shift = (float)critic->returns[s].mean;

@@ -45,6 +45,7 @@ static rlh_net *critic(const rlh_host *host, const char *name) {
   uint32_t signals = 1 + host->constraint_count;
   rlh_net *net = rlh_learner_add_net(learner, host->spec->observations.count, signals, name);
   net->returns = rlh_state_new_array(learner->state, rlh_moments, signals, "%s.returns", name);
+  net->spreads = rlh_state_new_array(learner->state, rlh_moments, signals, "%s.spreads", name);
   return net;
 }
 

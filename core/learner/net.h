@@ -11,6 +11,7 @@ struct rlh_net {
   float *moments;             /* Adam's two */
   uint64_t *steps;
   rlh_moments *returns;   /* of a critic: the recent returns of each signal */
+  rlh_moments *spreads;   /* and its advantages over the run, about each batch's mean */
   rlh_trail *trail;       /* NULL if it has no memory */
   uint64_t estimated;     /* of a critic: the number of the last rollout that it valued */
   float *scratch;         /* for preconditioning */

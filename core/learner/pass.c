@@ -105,8 +105,9 @@ static void open_ledger(rlh_passes *passes, uint32_t index) {
   }
   const rlh_job *job = &passes->jobs[index];
   ledger *book = passes->ledgers->pdata[index];
-  if (job->net && job->net->returns && !job->gradients) {
-    /* A critic's targets are far noisier than rounding. An actor's noise may not be. */
+  if (job->net && job->net->returns && !job->gradients && !passes->rollout->layout->paired) {
+    /* A critic's targets are far noisier than rounding. An actor's noise may not be, nor the
+     * difference between two partners. */
     rlh_network_roughen(passes->arena, job->net->network);
   }
   book->factors_at = job->net ? job->net->network->size * MAX(job->gradient_count, 1) : 0;

@@ -154,7 +154,9 @@ static gboolean begin_episode(const rlh_rollout *rollout, rlh_lane *lane, uint32
   uint32_t env = lane->block->first + copy;
   rlh_rng rng =
       rlh_stream(rollout->seed, RLH_SEED_ENV, rollout->layout->paired ? env / 2 : env, episode);
-  uint32_t scenario = rlh_below(&rng, rollout->env->spec.scenarios);
+  const rlh_spec *spec = &rollout->env->spec;
+  uint64_t choices = (uint64_t)spec->scenarios * MAX(spec->variants, 1);
+  uint32_t scenario = rlh_below(&rng, MIN(choices, G_MAXUINT32));
   return rlh_block_reset(lane->block, copy, episode, rng, scenario, &lane->error);
 }
 

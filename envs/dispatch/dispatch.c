@@ -10,7 +10,7 @@
 
 #define PER_KW 1e-3   /* an observation's unit is 1000 kW */
 #define PER_PRICE 5.0 /* or 0.2 GBP/kWh */
-enum { STEPS_AN_HOUR = DAY_STEPS / 24 };
+enum { STEPS_AN_HOUR = DAY_STEPS / 24, VARIANTS = 4096 };
 
 /* All that depends only on the day and the step, in one cache line. */
 typedef struct {
@@ -30,6 +30,7 @@ typedef struct {
   uint32_t synthetic_days;
   uint32_t synthetic_seed;
   bool shield;
+  float variety;
 
   days days;
   timetable *timetables;
@@ -37,6 +38,7 @@ typedef struct {
 
 typedef struct {
   plant_levels levels;
+  plant_demand scale; /* of the day's readings; the first is also that of the sun */
   uint32_t day;
   uint32_t step;
 } state;
@@ -46,6 +48,8 @@ static const rlh_param params[] = {
     RLH_INT(model, synthetic_days, 365, 1, 10000, "how many days to invent, spread over a year"),
     RLH_INT(model, synthetic_seed, 1, 0, INT32_MAX, "another seed invents other days"),
     RLH_BOOL(model, shield, false, "correct set-points that would break a bound"),
+    RLH_FLOAT(model, variety, 0, 0, 1,
+              "in training only, scale each day's electricity and heat by up to this share"),
     PLANT_RATINGS,
     {0}};
 
@@ -151,13 +155,19 @@ static int setup(void *self, rlh_setup *host) {
     fill_timetable(m, day, m->timetables[day]);
   }
   host->spec->scenarios = m->days.count;
+  host->spec->variants = m->variety > 0 ? VARIANTS : 1;
   host->spec->needs = m->shield ? describe_shield(&m->plant, host) : NULL;
   return RLH_OK;
 }
 
 static void choose(const void *self, void *copy, uint32_t scenario) {
-  (void)self;
-  ((state *)copy)->day = scenario;
+  const model *m = self;
+  state *s = copy;
+  rlh_rng rng = {scenario};
+  float range = scenario < m->days.count ? 0 : m->variety;
+  s->day = scenario % m->days.count;
+  s->scale.electricity = 1 + rlh_uniform(&rng, -range, range);
+  s->scale.heat = 1 + rlh_uniform(&rng, -range, range);
 }
 
 static const double *series(const void *self, uint32_t scenario, const char *name) {
@@ -172,7 +182,7 @@ static const double *series(const void *self, uint32_t scenario, const char *nam
 static void reset(const model *m, state *s, rlh_rng *rng) {
   (void)m;
   (void)rng;
-  *s = (state){.day = s->day};
+  *s = (state){.scale = s->scale, .day = s->day};
 }
 
 static void observe(const model *m, const state *s, float *out) {
@@ -182,9 +192,9 @@ static void observe(const model *m, const state *s, float *out) {
   out[OBS_TIME] = (float)(s->step * (1.0 / DAY_STEPS));
   out[OBS_SIN] = now->sine;
   out[OBS_COS] = now->cosine;
-  out[OBS_LOAD] = now->load;
-  out[OBS_HEAT] = (float)(now->demand.heat * PER_KW);
-  out[OBS_PV] = now->pv;
+  out[OBS_LOAD] = (float)(now->load * s->scale.electricity);
+  out[OBS_HEAT] = (float)(now->demand.heat * s->scale.heat * PER_KW);
+  out[OBS_PV] = (float)(now->pv * s->scale.electricity);
   out[OBS_PRICE_E] = (float)(now->price_e * PER_PRICE);
   out[OBS_PRICE_Q] = (float)(now->price_q * PER_PRICE);
   out[OBS_BATTERY] = (float)(s->levels.battery * m->plant.per.battery_kwh);
@@ -198,11 +208,13 @@ static void observe(const model *m, const state *s, float *out) {
 static int step(const model *m, state *s, rlh_step *t) {
   const plant *p = &m->plant;
   const moment *now = &m->timetables[s->day][s->step];
+  plant_demand demand = {now->demand.electricity * s->scale.electricity,
+                         now->demand.heat * s->scale.heat};
   plant_powers shares = {t->action[ACT_BATTERY], t->action[ACT_ELECTROLYSER],
                          t->action[ACT_FUEL_CELL], t->action[ACT_BOILER]};
   plant_powers powers = plant_follow(p, s->levels, shares);
-  bool corrected = m->shield && shield_correct(p, s->levels, now->demand, &powers);
-  plant_demand bought = plant_purchase(p, now->demand, powers);
+  bool corrected = m->shield && shield_correct(p, s->levels, demand, &powers);
+  plant_demand bought = plant_purchase(p, demand, powers);
   s->levels = plant_advance(p, s->levels, powers);
 
   t->reward =
@@ -227,6 +239,10 @@ static const rlh_controller *const controllers[] = {&rules_controller, &optimum_
 
 static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
   const model *m = self;
+  /* The picture needs every quarter-hour. Without one, the host charts the channels. */
+  if (canvas->spec->action_repeat > 1) {
+    return;
+  }
   schedule day = {.plant = &m->plant, .shielded = m->shield};
   for (int k = 0; k < SERIES_COUNT; k++) {
     day.series[k] = series_of(m, ((const state *)copy)->day, k);
@@ -237,4 +253,5 @@ static void draw(const void *self, const void *copy, const rlh_canvas *canvas) {
 RLH_ENV(model, state, .name = "dispatch",
         .help = "Run a campus's battery, hydrogen plant and boiler for the lowest bill",
         .max_steps = DAY_STEPS, .fixed_length = 1, .infos = infos, .setup = setup, .draw = draw,
-        .choose = choose, .series = series, .controllers = controllers);
+        .choose = choose, .series = series, .controllers = controllers,
+        .scenario_params = "synthetic_days|synthetic_seed");

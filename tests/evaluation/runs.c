@@ -49,6 +49,7 @@ TEST(the_verdict_says_when_it_rests_on_training_data) {
   } cases[] = {{"run --set env.synthetic_seed=5", FALSE},
                {"run --set env.synthetic_days=5", FALSE},
                {"run --set env.synthetic_seed=1", TRUE},
+               {"run --set env.shield=true --set env.battery_kwh=1500", TRUE},
                {"task.cfg --policy run/best.safetensors", TRUE}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     CHECK_JSON(shell("rlhost eval --json %s", cases[i].arguments), "$.on_training_data",

@@ -96,6 +96,31 @@ TEST(no_stream_is_shared_by_envs_seeds_or_evaluation_except_by_pairing) {
                     "20 2\n"));
 }
 
+/* An idle plant pays 24 h * 0.1 GBP/kWh * 1000 kW. */
+TEST(training_plays_variants_of_a_scenario_in_pairs_and_evaluation_only_the_scenario) {
+  g_autoptr(GString) day = g_string_new("time,load_kw,heat_kw,pv_kw,price_e,price_q\n");
+  for (int step = 0; step < 96; step++) {
+    g_string_append_printf(day, "2024-03-01 %02d:%02d,1000,0,0,0.1,0\n", step / 4, step % 4 * 15);
+  }
+  test_write("day.csv", day->str);
+  CHECK_STATUS(shell("rlhost run %s/dispatch.cfg --out out --quiet --set steps=6144 "
+                     "--set env.data=day.csv --set env.variety=0.1 --set policy.noise=1e-6 "
+                     "--set algos.ppo.learning_rate=0",
+                     EXAMPLES),
+               0);
+  CHECK_NEAR(mean_return("out"), -2400, 1e-3);
+  g_auto(GStrv) returns =
+      g_strsplit(shell("tail -n +3 out/monitor.csv | cut -d, -f1").out, "\n", 0);
+  REQUIRE(g_strv_length(returns) > 64);
+  double widest = 0;
+  for (size_t env = 0; env < 64; env += 2) {
+    double total = g_ascii_strtod(returns[env], NULL);
+    CHECK_NEAR(g_ascii_strtod(returns[env + 1], NULL), total, 0.1);
+    widest = MAX(widest, ABS(total + 2400));
+  }
+  CHECK_BETWEEN(widest, 200, 240.1);
+}
+
 /* A constant action scores -0.25. */
 TEST(a_faint_signal_on_a_large_offset_is_learned_and_a_constant_that_moves_later_is_ignored) {
   CHECK_STATUS(train("kind = \"faint\"; length = 1; ending = \"terminated\"; offset = 7;",

@@ -47,8 +47,8 @@ static void critic_loss(const void *context, rlh_tile *tile) {
                   (signal->returns[tile->samples[i]] - signal->shift) / signal->scale;
     }
     for (size_t i = 0; i < tile->count; i++) {
-      tile->sums[0] +=
-          critic->compares ? pow(errors[i] - errors[i ^ 1], 2) / 4 : pow(errors[i], 2) / 2;
+      double apart = (errors[i] - errors[i ^ 1]) * signal->scale / signal->spread;
+      tile->sums[0] += critic->compares ? pow(apart, 2) / 4 : pow(errors[i], 2) / 2;
     }
   }
 }

@@ -57,6 +57,21 @@ TEST(a_known_optimum_is_reached_with_small_and_large_batches) {
   }
 }
 
+/* The first policy costs 0.5, and an eighth of its excess is left halfway through the grace. */
+TEST(a_cost_that_starts_too_high_comes_down_over_the_grace) {
+  EACH_ALGO(algo) {
+    g_autofree char *options = g_strdup_printf(
+        "--set steps=2e5 --set policy.hidden=[32,32] --set algos.%s.grace=1 --set log_every=2e4 "
+        "--set 'constraints=({costs=[\"a\"]; limit=0.1;})'",
+        *algo);
+    train("line", *algo, options);
+    g_auto(GStrv) totals = g_strsplit(column("out/progress.csv", "constraint_a"), " ", 0);
+    REQUIRE(g_strv_length(totals) >= 10);
+    CHECK_NEAR(g_ascii_strtod(totals[4], NULL), 0.1 + 0.4 / 8, 0.025);
+    CHECK_NEAR(g_ascii_strtod(totals[9], NULL), 0.1, 0.015);
+  }
+}
+
 TEST(a_limit_steers_though_no_episode_ever_ends) {
   EACH_ALGO(algo) {
     outcome result = train("cruise-year", *algo, "--set steps=2e5 --set policy.hidden=[32,32]");

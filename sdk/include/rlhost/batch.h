@@ -26,9 +26,11 @@ typedef struct rlh_estimate {
   const float *advantages; /* in the signal's units; where envs are paired, against the partner */
   float mean;              /* of the advantages */
   float deviation;
+  float spread;         /* the root mean square of that deviation, over the run so far */
   const float *returns; /* the critic's targets, in the signal's units */
   float shift;          /* a value is shift + scale * the critic's output */
   float scale;
+  uint64_t reserved[2];
 } rlh_estimate;
 
 typedef struct rlh_estimates {

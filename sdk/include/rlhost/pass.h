@@ -80,7 +80,7 @@ typedef struct rlh_job {
   double tau;
 
   float *factors; /* optional: receives the mean Kronecker factors */
-  uint64_t reserved[1];
+  uint64_t reserved[6];
 } rlh_job;
 
 /* How many equal parts of a batch come nearest to minibatches of `size` samples. */

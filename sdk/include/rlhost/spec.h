@@ -38,6 +38,9 @@ typedef struct rlh_spec {
   uint32_t slow;         /* a step takes over 10 microseconds, so threads share even a few copies */
   uint32_t batched;      /* each call takes microseconds more, so it should cover several copies */
   uint32_t masked;       /* its `mask` function is in use */
+  /* Training draws from this many times the scenarios: number `s + v * scenarios` is variant v of
+   * scenario s, which the env invents for v > 0. Evaluation plays only the scenarios themselves. */
+  uint32_t variants;
   /* What a policy will need beside it when deployed, such as a shield that the env applies. Policy
    * files keep the text, and exports show it. */
   const char *needs;

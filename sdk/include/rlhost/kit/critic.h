@@ -82,6 +82,14 @@ static inline const rlh_estimates *rlh_critic_estimate(rlh_critic *self, const r
   return self->estimates;
 }
 
+/* A difference in a pair can be a thousandth of the reward's returns, and as large as those of a
+ * rare cost, which would then take over the layers that they share. Each is therefore measured by
+ * the spread of its advantages, as the policy measures it. */
+static inline float rlh_critic_emphasis(const rlh_critic *self, const rlh_estimate *signal) {
+  float ratio = self->compares && signal->spread > 0 ? signal->scale / signal->spread : 1;
+  return powf(fminf(ratio, 1e4f), 2);
+}
+
 /* Half the squared error of each signal's standardised return, or of its difference in a pair. */
 static inline void rlh_critic_loss(const void *context, rlh_tile *tile) {
   const rlh_critic *self = (const rlh_critic *)context;
@@ -99,8 +107,10 @@ static inline void rlh_critic_loss(const void *context, rlh_tile *tile) {
       errors[i] -= errors[i + 1];
       errors[i + 1] = -errors[i];
     }
+    float emphasis = rlh_critic_emphasis(self, signal);
     for (size_t i = 0; i < tile->count; i++) {
-      squares += errors[i] * errors[i];
+      squares += emphasis * errors[i] * errors[i];
+      errors[i] *= emphasis;
     }
   }
   tile->sums[0] += squares;

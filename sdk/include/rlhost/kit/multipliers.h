@@ -4,7 +4,7 @@
 #ifndef RLHOST_KIT_MULTIPLIERS_H
 #define RLHOST_KIT_MULTIPLIERS_H
 
-#include <rlhost/algo.h>
+#include <rlhost/kit/aims.h>
 
 typedef struct rlh_pid {
   double size;  /* the recent magnitude of the total */
@@ -15,14 +15,13 @@ typedef struct rlh_pid {
 } rlh_pid;
 
 typedef struct rlh_multipliers {
-  double margin;
+  rlh_aims aims;
   double proportional;
   double integral;
   double derivative;
 
   uint32_t count;
   rlh_pid *pids;
-  double *spreads; /* of each signal: the sum over the run of its advantages' variance */
   double **metrics;
   /* The mixed advantage is the sum of each signal's times its weight, less the offset. */
   const rlh_estimates *estimates;
@@ -34,7 +33,7 @@ typedef struct rlh_multipliers {
 #define RLH_MULTIPLIER_PARAM(self, name, field, value, high, help)                                 \
   RLH_PARAM_AS(name, RLH_TYPE_FLOAT, self, multipliers.field, 0, value, 0, 0, high, NULL, help)
 #define RLH_MULTIPLIER_PARAMS(self)                                                                \
-  RLH_MULTIPLIER_PARAM(self, "margin", margin, 0.025, 1, "aim this share under each limit"),       \
+  RLH_AIM_PARAMS(self, multipliers.aims),                                                          \
       RLH_MULTIPLIER_PARAM(self, "pid_p", proportional, 5, 1e3,                                    \
                            "a multiplier's rise for a cost that is 100% over its limit"),          \
       RLH_MULTIPLIER_PARAM(self, "pid_i", integral, 100, 1e6,                                      \
@@ -43,9 +42,9 @@ typedef struct rlh_multipliers {
                            "and its rise for a cost that has lately grown by as much")
 
 static inline void rlh_multipliers_create(rlh_multipliers *self, const rlh_host *host) {
+  rlh_aims_create(&self->aims, host);
   self->count = host->constraint_count;
   self->pids = (rlh_pid *)host->state(host, "multipliers", sizeof(rlh_pid) * self->count);
-  self->spreads = (double *)host->state(host, "spreads", sizeof(double) * (1 + self->count));
   self->metrics = (double **)host->scratch(host, sizeof(double *) * self->count);
   self->weights = (float *)host->scratch(host, sizeof(float) * (1 + self->count));
   for (uint32_t i = 0; i < self->count; i++) {
@@ -64,8 +63,9 @@ static inline void rlh_multipliers_update(rlh_multipliers *self, const rlh_host 
     double total = batch->totals[i];
     if (!isnan(total)) {
       pid->size += (fabs(total) - pid->size) * (pid->size > 0 ? 50 * elapsed : 1);
-      double unit = fmax(fabs(limit), pid->size);
-      double error = unit > 0 ? (total - limit + self->margin * fabs(limit)) / unit : 0;
+      double aim = rlh_aim(&self->aims, host, batch, i);
+      double unit = fmax(fmax(fabs(limit), aim), pid->size);
+      double error = unit > 0 ? (total - aim) / unit : 0;
       pid->error += (error - pid->error) * fmin(1, 1000 * elapsed);
       pid->trend += (error - pid->trend) * 100 * elapsed;
       pid->integral = fmax(0, pid->integral + self->integral * error * elapsed);
@@ -78,7 +78,8 @@ static inline void rlh_multipliers_update(rlh_multipliers *self, const rlh_host 
 
 static inline double rlh_signal_price(const rlh_multipliers *self, uint32_t signal) {
   double price = signal == 0 ? 1 : -self->pids[signal - 1].multiplier;
-  return self->spreads[signal] > 0 ? price / sqrt(self->spreads[signal]) : 0;
+  double spread = self->estimates->signals[signal].spread;
+  return spread > 0 ? price / spread : 0;
 }
 
 /* After each `estimate`: prepares the reward's advantage less each cost's times its multiplier, at
@@ -86,12 +87,10 @@ static inline double rlh_signal_price(const rlh_multipliers *self, uint32_t sign
  * the price of a cost whenever the cost was small. */
 static inline void rlh_multipliers_mix(rlh_multipliers *self, const rlh_estimates *estimates) {
   double variance = 0;
-  for (uint32_t s = 0; s <= self->count; s++) {
-    double deviation = estimates->signals[s].deviation;
-    self->spreads[s] += deviation * deviation;
-    variance += pow(rlh_signal_price(self, s) * deviation, 2);
-  }
   self->estimates = estimates;
+  for (uint32_t s = 0; s <= self->count; s++) {
+    variance += pow(rlh_signal_price(self, s) * estimates->signals[s].deviation, 2);
+  }
   self->offset = 0;
   for (uint32_t s = 0; s <= self->count; s++) {
     float weight = (float)(rlh_signal_price(self, s) / sqrt(variance));

@@ -24,7 +24,7 @@ typedef struct rlh_policy_gradient {
                NULL, "the weight of the entropy bonus"),                                           \
       RLH_PARAM_AS("centring", RLH_TYPE_SCHEDULE, self, actor.centring, RLH_LINEAR, 0, 0, 0, 100,  \
                    NULL,                                                                           \
-                   "pulls actions to the middle of their range; [0.02, 0] for paired scenarios"),  \
+                   "pulls actions to the middle of their range; [0.1, 0] for paired scenarios"),   \
       RLH_PARAM_AS("bound_penalty", RLH_TYPE_FLOAT, self, actor.bound_penalty, 0, 1, 0, 0, 100,    \
                    NULL, "pulls back a mean action that is out of bounds")
 
@@ -32,7 +32,7 @@ typedef struct rlh_policy_gradient {
 static inline void rlh_policy_gradient_suggest(rlh_policy_gradient *self, rlh_critic *critic,
                                                const rlh_host *host, rlh_layout *layout) {
   if (rlh_has_paired_scenarios(host)) {
-    self->centring.from = 0.02;
+    self->centring.from = 0.1;
     self->centring.shape = RLH_LINEAR;
   }
   rlh_critic_suggest(critic, host, layout);

@@ -17,9 +17,11 @@ typedef struct rlh_estimate {
   const float *advantages;
   float mean;
   float deviation;
+  float spread;
   const float *returns;
   float shift;
   float scale;
+  uint64_t reserved[2];
 } rlh_estimate;
 typedef struct rlh_estimates {
   uint32_t count;

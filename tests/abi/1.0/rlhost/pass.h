@@ -37,7 +37,7 @@ typedef struct rlh_job {
   rlh_net *target;
   double tau;
   float *factors;
-  uint64_t reserved[1];
+  uint64_t reserved[6];
 } rlh_job;
 static inline uint32_t rlh_parts(uint32_t count, uint32_t size) {
   return count > size ? (uint32_t)(((uint64_t)count + size / 2) / size) : 1;

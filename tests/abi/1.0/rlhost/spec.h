@@ -27,6 +27,7 @@ typedef struct rlh_spec {
   uint32_t slow;
   uint32_t batched;
   uint32_t masked;
+  uint32_t variants;
   const char *needs;
   uint32_t frame_stack;
   uint32_t action_repeat;
