@@ -22,7 +22,7 @@ def rows() -> list[tuple[str, float]]:
 
 def main() -> None:
     labels, ratios = zip(*reversed(rows()), strict=True)
-    figure, axes = plt.subplots(figsize=(8, 4.6), layout="constrained")
+    figure, axes = plt.subplots(figsize=(8, 5.2), layout="constrained")
     bars = axes.barh(labels, [ratio - 1 for ratio in ratios], left=1, color="#2a6f97")
     axes.bar_label(bars, [f"{ratio:g}×" for ratio in ratios], padding=3)
     axes.set(xscale="log", xlim=(1, 300), xlabel="Times as fast as the peer")

@@ -52,7 +52,8 @@ class Shape:
         first = 2 * inputs * self.width
         rest = 2 * self.width**2 + (actions + 1 + self.constraints) * self.width
         forward, backward = (1 + EPOCHS) * (first + rest), EPOCHS * (first + 2 * rest)
-        return 2e-9 * (forward / forward_rate + backward / backward_rate)
+        rough = EPOCHS * self.width**2  # the critic goes forward at the backward rate as it learns
+        return 2e-9 * ((forward - rough) / forward_rate + (backward + rough) / backward_rate)
 
 
 SHAPES = [
