@@ -4,6 +4,9 @@
 
 /* The weight of the latest batch in a critic's normaliser. */
 static const double recency = 0.1;
+/* One lucky success does not teach the way back to a sparse goal, but this many batches of them do.
+ */
+enum { ENOUGH_LESSONS = 16 };
 
 struct rlh_estimator {
   const rlh_rollout *rollout;
@@ -251,9 +254,9 @@ static void follow_returns(rlh_net *critic, size_t signal, rlh_moments latest) {
   *bias = *bias * ratio + (float)(old.mean - now.mean) / scale_of(now);
 }
 
-/* Starts a critic at the value of going on as in this batch. Returns whether every step gave the
- * same and none ended it, as before a sparse goal is first reached. An advantage would then be the
- * critic's error alone, and following that would end all exploration. */
+/* Starts a new critic at the value of going on as in this batch. Returns whether every step gave
+ * the same and none ended it, as before a sparse goal is first reached. An advantage would then be
+ * the critic's error alone, and following that would end all exploration. */
 static gboolean find_level(const rlh_estimator *estimator, rlh_net *critic, size_t signal) {
   const rlh_rollout *rollout = estimator->rollout;
   for (size_t b = 0; b < rollout->lane_count; b++) {
@@ -273,7 +276,9 @@ static gboolean find_level(const rlh_estimator *estimator, rlh_net *critic, size
   rlh_moments seen = totals[0];
   double terminations = totals[1].count;
   double fading = 1 - estimator->gamma * (1 - terminations / seen.count);
-  critic->returns[signal].mean = fading > 0 ? seen.mean / fading : 0;
+  if (critic->lessons[signal] == 0) {
+    critic->returns[signal].mean = fading > 0 ? seen.mean / fading : 0;
+  }
   return seen.variance == 0 && (seen.mean == 0 || terminations == 0);
 }
 
@@ -285,7 +290,9 @@ const rlh_estimates *rlh_estimate_signals(rlh_estimator *estimator, rlh_net *cri
   estimator->lambda = (float)lambda;
   size_t count = estimator->estimates.count;
   for (size_t s = 0; s < count; s++) {
-    estimator->flat[s] = critic->returns[s].count == 0 && find_level(estimator, critic, s);
+    estimator->flat[s] =
+        critic->lessons[s] < (s == 0 ? ENOUGH_LESSONS : 1) && find_level(estimator, critic, s);
+    critic->lessons[s] += !estimator->flat[s];
   }
   rlh_pool_run(rollout->pool, rollout->lane_count, estimate_lane, estimator);
   critic->estimated = *rollout->count;

@@ -46,6 +46,7 @@ static rlh_net *critic(const rlh_host *host, const char *name) {
   rlh_net *net = rlh_learner_add_net(learner, host->spec->observations.count, signals, name);
   net->returns = rlh_state_new_array(learner->state, rlh_moments, signals, "%s.returns", name);
   net->spreads = rlh_state_new_array(learner->state, rlh_moments, signals, "%s.spreads", name);
+  net->lessons = rlh_state_new_array(learner->state, uint64_t, signals, "%s.lessons", name);
   return net;
 }
 

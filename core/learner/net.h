@@ -12,6 +12,7 @@ struct rlh_net {
   uint64_t *steps;
   rlh_moments *returns;   /* of a critic: the recent returns of each signal */
   rlh_moments *spreads;   /* and its advantages over the run, about each batch's mean */
+  uint64_t *lessons;      /* and the batches in which it varied */
   rlh_trail *trail;       /* NULL if it has no memory */
   uint64_t estimated;     /* of a critic: the number of the last rollout that it valued */
   float *scratch;         /* for preconditioning */

@@ -4,6 +4,7 @@
 #include <rlhost/env.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -38,6 +39,8 @@ static int step(const model *m, state *s, rlh_step *t) {
     t->reward = NAN;
   } else if (mishap) {
     kill(getpid(), (int)strtol(mishap, NULL, 10));
+    /* A thread of the host takes it. On a busy machine, so short a run could end before then. */
+    nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
   }
   return RLH_CONTINUE;
 }

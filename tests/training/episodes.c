@@ -149,3 +149,18 @@ TEST(a_sparse_goal_is_found_on_default_settings) {
   CHECK_STATUS(result, 0);
   CHECK_BETWEEN(mean_return("out"), -200, 0);
 }
+
+/* If the first success ends the search, a quarter of these runs never find a second. */
+TEST(one_lucky_success_does_not_end_the_search_for_a_sparse_goal) {
+  CHECK_STATUS(shell("rlhost sweep %s/acrobot.cfg --algo a2c --seeds 24 --out out --quiet "
+                     "--set steps=4e4 --set env.max_steps=120 --set policy.hidden=[32,32] "
+                     "--set default_hooks=false --set 'evaluation={every=0; episodes=10;}'",
+                     EXAMPLES),
+               0);
+  g_auto(GStrv) returns = g_strsplit(column("out/runs.csv", "return"), " ", 0);
+  int learned = 0;
+  for (char **total = returns; *total; total++) {
+    learned += g_ascii_strtod(*total, NULL) > -120;
+  }
+  CHECK_BETWEEN(learned, 22, 24);
+}
