@@ -44,7 +44,7 @@ static void suggest(void *data, const rlh_host *host, rlh_layout *layout) {
     self->centring = (rlh_schedule){0.1, 0, RLH_LINEAR};
     self->epochs = 1;
     self->minibatch = 512;
-    self->learning_rate.from = 3e-3;
+    self->learning_rate.from = 1.5e-3;
   }
   rlh_critic_suggest(&self->critic, host, layout);
 }

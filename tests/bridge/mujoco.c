@@ -33,6 +33,17 @@ TEST(the_mujoco_tasks_agree_with_gymnasium_step_by_step) {
   }
 }
 
+TEST(the_examples_of_the_velocity_tasks_run) {
+  static const char *const names[] = {"hopper", "half-cheetah", "swimmer"};
+  const char *interpreter = test_python();
+  for (size_t i = 0; interpreter && i < G_N_ELEMENTS(names); i++) {
+    CHECK_STATUS(shell("rlhost run %s/%s.cfg --quiet --set env.python=%s --set steps=1 "
+                       "--set rollout.steps=8 --set env.max_steps=20 --set evaluation.episodes=2",
+                       EXAMPLES, names[i], interpreter),
+                 0);
+  }
+}
+
 TEST(a_mujoco_run_resumes_exactly) {
   if (write_task_config("hopper", "algos = { ppo = { learning_rate = 1e-3; }; };"
                                   "evaluation = { every = 0; episodes = 1; };")) {
