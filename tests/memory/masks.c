@@ -68,3 +68,10 @@ TEST(masked_mixed_actions_are_scored_as_they_were_drawn) { check_ratios_start_at
 TEST(masked_mixed_actions_give_the_same_bytes_on_any_threads_and_after_a_resume) {
   check_repeatable(mixed);
 }
+
+/* A policy that is let off the limit at first never learns to start a second generator. */
+TEST(masked_mixed_actions_come_within_a_limit_on_default_settings) {
+  CHECK_STATUS(shell("rlhost run " EXAMPLES "/commitment.cfg --quiet --out run --set steps=2e5 "
+                     "--set default_hooks=false --set 'evaluation={every=0; episodes=300;}'"),
+               0);
+}

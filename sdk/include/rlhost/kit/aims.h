@@ -2,8 +2,8 @@
  * method that settles on the limit is over it half the time.
  *
  * A cost that starts far over its limit falls only as the policy learns and its noise fades. To ask
- * for the limit at once would leave a timid policy that has learned nothing else, so the aim comes
- * down from the first total. */
+ * for the limit at once can leave a timid policy that has learned nothing else, so the aim may come
+ * down from the first total. It does not by default, as a habit that breaks the limit may stick. */
 #ifndef RLHOST_KIT_AIMS_H
 #define RLHOST_KIT_AIMS_H
 
@@ -25,7 +25,7 @@ typedef struct rlh_aims {
 #define RLH_AIM_PARAMS(self, field)                                                                \
   RLH_PARAM_AS("margin", RLH_TYPE_FLOAT, self, field.margin, 0, 0.025, 0, 0, 1, NULL,              \
                "aim this share under each limit"),                                                 \
-      RLH_PARAM_AS("grace", RLH_TYPE_FLOAT, self, field.grace, 0, 0.5, 0, 0, 1, NULL,              \
+      RLH_PARAM_AS("grace", RLH_TYPE_FLOAT, self, field.grace, 0, 0, 0, 0, 1, NULL,                \
                    "the share of the run in which a cost that starts too high comes down")
 /* NOLINTEND(bugprone-macro-parentheses) */
 
