@@ -42,15 +42,16 @@ char *rlh_json_format(JsonObject *object, gboolean pretty) {
 }
 
 /* The parser recurses, and has no limit of its own. Counting every opening bracket outside double
- * quotes is not enough, as it also takes single quotes and comments, so those are refused. */
-static gboolean is_shallow(const char *text, size_t length) {
+ * quotes is not enough, as it also takes single quotes and comments, so those are refused. So is
+ * anything after the first value, which it would take in that one's place, and leak that. */
+static gboolean is_one_shallow_value(const char *text, size_t length) {
   int depth = 0;
   gboolean quoted = FALSE;
   for (size_t i = 0; i < length && depth >= 0 && depth <= DEEPEST; i++) {
     if (quoted) {
       quoted = text[i] != '"';
       i += text[i] == '\\';
-    } else if (strchr("'/#", text[i])) {
+    } else if (strchr("'/#", text[i]) || (i > 0 && depth == 0 && !g_ascii_isspace(text[i]))) {
       return FALSE;
     } else {
       quoted = text[i] == '"';
@@ -62,7 +63,7 @@ static gboolean is_shallow(const char *text, size_t length) {
 
 JsonObject *rlh_json_parse(const char *text, size_t length) {
   g_autoptr(JsonParser) parser = json_parser_new();
-  if (length == 0 || text[0] != '{' || !is_shallow(text, length) ||
+  if (length == 0 || text[0] != '{' || !is_one_shallow_value(text, length) ||
       !json_parser_load_from_data(parser, text, (gssize)length, NULL)) {
     return NULL;
   }

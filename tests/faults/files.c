@@ -1,5 +1,6 @@
 /* Policies and checkpoints that are damaged, newer or made for something else; and those of earlier
  * releases, from tests/stored. */
+#include "base/json.h"
 #include "faults/fixture.h"
 #include "policy/policy_file.h"
 #include "table/table.h"
@@ -115,4 +116,14 @@ TEST(a_policy_whose_bounds_are_crossed_is_refused) {
   g_autoptr(GError) error = NULL;
   REQUIRE(!rlh_policy_decode(test_arena, bytes, &error));
   CHECK_CONTAINS(error->message, "'x' has its low bound above its high one");
+}
+
+TEST(json_with_anything_after_its_first_value_is_refused) {
+  static const char *const texts[] = {"{}{}", "{\"a\":1} [2]", "{} 1", "{}\"a\"", "{};"};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+    CHECK(!rlh_json_parse(texts[i], strlen(texts[i])));
+  }
+  const char *padded = "{\"a\":{\"b\":7}} \r\n";
+  g_autoptr(JsonObject) object = rlh_json_parse(padded, strlen(padded));
+  CHECK(rlh_json_number(rlh_json_object(object, "a"), "b", 0) == 7);
 }
