@@ -4,8 +4,6 @@
 
 /* The weight of the latest batch in a critic's normaliser. */
 static const double recency = 0.1;
-/* Of the weights that give a critic's output. */
-static const float usual_length = 2;
 /* One lucky success does not teach the way back to a sparse goal, but this many batches of them do.
  */
 enum { ENOUGH_LESSONS = 16 };
@@ -234,8 +232,8 @@ static void estimate_lane(void *context, uint32_t piece, uint32_t thread) {
 }
 
 /* Follows the returns, and adjusts the critic's last layer so that its values stay as they were
- * (van Hasselt et al. 2016). Weights are scaled up only as far as a usual length, lest a cost that
- * dies away take them to infinity. */
+ * (van Hasselt et al. 2016). Weights are never scaled up, lest a cost that dies away take them to
+ * infinity. */
 static void follow_returns(rlh_net *critic, size_t signal, rlh_moments latest) {
   rlh_moments old = critic->returns[signal];
   latest.count = recency;
@@ -246,13 +244,9 @@ static void follow_returns(rlh_net *critic, size_t signal, rlh_moments latest) {
   }
   rlh_network *network = critic->network;
   const rlh_layer *last = &network->layers[network->hidden_count];
+  float ratio = fminf(scale_of(old) / scale_of(now), 1);
   float *weights =
       network->parameters + rlh_network_weight(network, network->hidden_count, signal, 0);
-  float squares = 0;
-  for (size_t i = 0; i < last->inputs; i++) {
-    squares += weights[i] * weights[i];
-  }
-  float ratio = fminf(scale_of(old) / scale_of(now), fmaxf(usual_length / sqrtf(squares), 1));
   for (size_t i = 0; i < last->inputs; i++) {
     weights[i] *= ratio;
   }

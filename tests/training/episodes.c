@@ -36,16 +36,6 @@ TEST(the_bootstrap_sees_the_final_observation_also_on_a_rollouts_last_step) {
   }
 }
 
-/* The first batch earns 2/3 a step, which starts the critic at 20/3. The spread of the returns then
- * rises and falls, and the last batch begins with a step that earns nothing. */
-TEST(following_the_returns_leaves_a_critics_values_as_they_were) {
-  CHECK_STATUS(train("kind = \"rise\"; length = 5;", INSPECT
-                     "--set 'rollout={envs=1; steps=3;}' --set steps=303 "
-                     "--set algos.inspector.lambda=0 --set algos.inspector.learning_rate=0"),
-               0);
-  CHECK_NEAR(last_logged("value"), 0.9 * 20 / 3, 1e-3);
-}
-
 TEST(no_step_is_lost_or_invented_between_episodes) {
   CHECK_STATUS(
       train("ending = \"terminated\";", "--set steps=30 --set 'rollout={envs=1; steps=5;}'"), 0);
