@@ -54,9 +54,8 @@ static void critic_loss(const void *context, rlh_tile *tile) {
 }
 
 /* The loss's slope along the job's gradient, over that gradient's length, less 1. */
-static double gradient_error(const inspector *self, const rlh_host *host, rlh_job job,
-                             void (*loss)(const void *, rlh_tile *)) {
-  const double step = 2e-4;
+static double error_over(double step, const inspector *self, const rlh_host *host, rlh_job job,
+                         void (*loss)(const void *, rlh_tile *)) {
   size_t count = host->parameter_count(job.net);
   float *start = self->vectors + count;
   float *trial = start + count;
@@ -81,6 +80,15 @@ static double gradient_error(const inspector *self, const rlh_host *host, rlh_jo
   }
   host->set_parameters(job.net, start);
   return fabs((losses[1] - losses[0]) / (2 * step) / length - 1);
+}
+
+/* A long step may cross the kink at a sample's clip, and a short one is lost in rounding. A wrong
+ * gradient is wrong over all of them. */
+static double gradient_error(const inspector *self, const rlh_host *host, rlh_job job,
+                             void (*loss)(const void *, rlh_tile *)) {
+  return fmin(
+      error_over(2e-4, self, host, job, loss),
+      fmin(error_over(5e-5, self, host, job, loss), error_over(1e-5, self, host, job, loss)));
 }
 
 static const rlh_batch *seen;
