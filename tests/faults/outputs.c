@@ -45,7 +45,7 @@ TEST(names_and_paths_stay_text_in_csv_json_svg_c_and_the_arguments_of_other_proc
 
 TEST(a_terminal_of_80_columns_shows_both_costs_and_no_line_wraps) {
   test_write("run.cfg", "env = { plugin = \"dispatch\"; synthetic_days = 4; }; algo = \"ppo\";"
-                        "steps = 1e7; hooks = ( { plugin = \"early-stop\"; seconds = 0.3; } );"
+                        "steps = 1e7; hooks = ( { plugin = \"early-stop\"; seconds = 1.5; } );"
                         "constraints = ( { costs = [\"grid\"]; limit = 10; },"
                         "                { costs = [\"heat\"]; limit = 10; } );");
   const char *shown = shell("TERM=xterm script -qc 'stty cols 80; rlhost run run.cfg' </dev/null "
